@@ -1,0 +1,1 @@
+"""What every layer shares: array types, errors, notes, progress and parallel loops."""

@@ -1,0 +1,1 @@
+"""File to labelled table. Knows no statistics."""

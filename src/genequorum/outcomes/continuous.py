@@ -1,0 +1,60 @@
+"""A measured quantity."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+import numpy as np
+
+from genequorum.core.arrays import Floats, Ints
+from genequorum.core.errors import InputError
+from genequorum.core.notes import Note
+from genequorum.outcomes.adjustment import Adjustment
+from genequorum.outcomes.correlation import CorrelationTest
+from genequorum.outcomes.interface import GeneTest, Outcome
+
+FEWEST_SAMPLES = 8
+SMALL_STUDY = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Continuous(Outcome):
+    kind: ClassVar[str] = "continuous"
+    effect_name: ClassVar[str] = "change in expression per unit of the outcome"
+
+    y: Floats
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def take(self, rows: Ints) -> Self:
+        return replace(self, y=self.y[rows])
+
+    def check(self) -> list[Note]:
+        if len(self) < FEWEST_SAMPLES:
+            raise InputError(
+                f"Only {len(self)} samples have the outcome; at least {FEWEST_SAMPLES} are needed."
+            )
+        if np.ptp(self.y) == 0:
+            raise InputError("The outcome is the same in every sample. Choose one that varies.")
+        if len(self) < SMALL_STUDY:
+            return [Note(f"With only {len(self)} samples, every figure is rough.", warning=True)]
+        return []
+
+    def describe(self) -> str:
+        return f"{len(self):,} values from {self.y.min():.4g} to {self.y.max():.4g}"
+
+    @property
+    def strata(self) -> Ints:
+        return np.searchsorted(np.unique(np.quantile(self.y, [1 / 3, 2 / 3])), self.y)
+
+    def gene_test(self, adjustment: Adjustment) -> GeneTest:
+        return CorrelationTest(self.y, adjustment)
+
+    def deviance(self, eta: Floats) -> float:
+        return float(np.square(self.y - eta).sum())
+
+    def residuals(self, eta: Floats) -> Floats:
+        return self.y - eta
+
+    def information(self, x: Floats, eta: Floats) -> Floats:
+        return x.T @ x

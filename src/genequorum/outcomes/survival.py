@@ -1,0 +1,66 @@
+"""Time to an event, censored on the right."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+from genequorum.core.arrays import Bools, Floats, Ints
+from genequorum.core.errors import InputError
+from genequorum.core.notes import Note
+from genequorum.outcomes.adjustment import Adjustment
+from genequorum.outcomes.cox_score import CoxScoreTest
+from genequorum.outcomes.interface import GeneTest, Outcome
+from genequorum.outcomes.risk_sets import RiskSets
+
+FEWEST_EVENTS = 5
+FEW_EVENTS = 15
+
+
+@dataclass(frozen=True, eq=False)
+class TimeToEvent(Outcome):
+    """``event`` is false where follow-up ended without the event."""
+
+    kind: ClassVar[str] = "survival"
+    effect_name: ClassVar[str] = "log hazard ratio per unit of expression (one-step estimate)"
+
+    time: Floats
+    event: Bools
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    def take(self, rows: Ints) -> Self:
+        return replace(self, time=self.time[rows], event=self.event[rows])
+
+    def check(self) -> list[Note]:
+        events = int(self.event.sum())
+        if events < FEWEST_EVENTS:
+            raise InputError(
+                f"The outcome has {self.describe()}; at least {FEWEST_EVENTS} events are needed, "
+                "since only events carry information. Use longer follow-up or a commoner endpoint."
+            )
+        if events < FEW_EVENTS:
+            return [Note(f"With only {events} events, every figure is rough.", warning=True)]
+        return []
+
+    def describe(self) -> str:
+        return f"{int(self.event.sum()):,} events among {len(self):,} followed up"
+
+    @property
+    def strata(self) -> Ints:
+        return self.event.astype(int)
+
+    @property
+    def shares(self) -> dict[str, float]:
+        return {"events": float(self.event.mean())}
+
+    def gene_test(self, adjustment: Adjustment) -> GeneTest:
+        return CoxScoreTest(self.time, self.event, adjustment)
+
+    def deviance(self, eta: Floats) -> float:
+        return RiskSets(self.time, self.event, eta).deviance
+
+    def residuals(self, eta: Floats) -> Floats:
+        return RiskSets(self.time, self.event, eta).martingale_residuals
+
+    def information(self, x: Floats, eta: Floats) -> Floats:
+        return RiskSets(self.time, self.event, eta).information(x)

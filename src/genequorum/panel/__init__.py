@@ -1,0 +1,1 @@
+"""How many genes: fits, criteria, search, averaging, validation, the saved model."""

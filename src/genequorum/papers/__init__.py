@@ -1,0 +1,1 @@
+"""The published experiments, run on the same code that users get."""

@@ -1,0 +1,1 @@
+"""The ranked gene table and top lists."""

@@ -1,0 +1,1 @@
+"""Sentences, the page and the output folder. Computes no statistics."""

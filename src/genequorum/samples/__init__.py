@@ -1,0 +1,1 @@
+"""How many samples: effects, noise, overlap, required n, assumption checks, scenarios."""

@@ -1,0 +1,1 @@
+"""The one validated, immutable input, and the notes on what was done to it."""
