@@ -21,6 +21,9 @@ class Preparation:
 
     @classmethod
     def fit(cls, values: Floats, scale: str) -> "Preparation":
+        if scale == "auto":
+            scale = "linear" if np.nanquantile(values[:20], 0.99) > 50 else "log"
+        values = _rescale(values, scale)
         kept = np.flatnonzero(np.nanmax(values, axis=0) > np.nanmin(values, axis=0))
         return cls(scale, kept, np.nanmean(values[:, kept], axis=0))
 
@@ -30,7 +33,7 @@ class Preparation:
 
     def transform(self, values: Floats) -> Floats:
         """Samples × input columns to samples × kept genes: float32, with nothing missing."""
-        chosen = values[:, self.kept]
+        chosen = _rescale(values[:, self.kept], self.scale)
         return np.where(np.isfinite(chosen), chosen, self.fill).astype(np.float32)
 
     def restrict(self, genes: Ints) -> tuple["Preparation", Ints]:
@@ -47,3 +50,7 @@ class Preparation:
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Preparation":
         return cls(stored["scale"], np.array(stored["kept"], int), np.array(stored["fill"], float))
+
+
+def _rescale(values: Floats, scale: str) -> Floats:
+    return np.log2(np.maximum(values, 0) + 1) if scale == "linear" else values

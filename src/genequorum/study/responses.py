@@ -19,9 +19,11 @@ class Survival:
     event: Any
 
 
-def read_outcome(given: Any) -> Outcome:
+def read_outcome(given: Any, groups: Any = None) -> Outcome:
     if isinstance(given, Survival):
         return TimeToEvent(np.asarray(given.time, float), np.asarray(given.event) == 1)
+    if groups:
+        return Binary(np.asarray(given == groups[0], float), *groups)
     levels, codes = np.unique(np.asarray(given), return_inverse=True)
     if len(levels) == 2:
         return Binary(codes.astype(float), str(levels[1]), str(levels[0]))

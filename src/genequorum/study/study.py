@@ -48,11 +48,14 @@ class Study:
         scale: str = "auto",
         covariates: Any = None,
         subject: Any = None,
+        groups: Any = None,
     ) -> None:
         table = pd.DataFrame(expression)
+        if isinstance(expression, pd.DataFrame) and isinstance(outcome, pd.Series):
+            outcome = outcome.loc[table.index]
         self.samples, self.measured = table.index.astype(str), table.columns.astype(str)
         self.values = table.to_numpy(np.float32)
-        self.outcome = read_outcome(outcome)
+        self.outcome = read_outcome(outcome, groups)
         self.outcome_name = str(getattr(outcome, "name", "outcome"))
         self.preparation = Preparation.fit(self.values, scale)
         self.genes = self.measured[self.preparation.kept]
