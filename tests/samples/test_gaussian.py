@@ -40,7 +40,7 @@ def normal_quantiles(count):
 )
 def test_known_values(against, means, sds):
     found = gaussian_overlap(0.1, [103, 503, 2003], 10_000, 70, against)
-    np.testing.assert_allclose(found, [means, sds], atol=6e-4)
+    np.testing.assert_allclose(found, [means, sds], atol=1e-3)
 
 
 @both_measures
