@@ -6,12 +6,15 @@ from typing import ClassVar, Self
 import numpy as np
 from scipy import special
 
-from genequorum.core.arrays import Floats, Ints
+from genequorum.core.arrays import Bools, Floats, Ints
 from genequorum.core.errors import InputError
 from genequorum.core.notes import Note
 from genequorum.outcomes.adjustment import Adjustment
 from genequorum.outcomes.correlation import CorrelationTest
+from genequorum.outcomes.curves import Curves, Series
 from genequorum.outcomes.interface import GeneTest, Outcome
+from genequorum.outcomes.metrics import Tally, concordance
+from genequorum.outcomes.readouts import Probability, Readout
 
 FEWEST_PER_GROUP = 3
 SMALL_GROUP = 10
@@ -71,3 +74,67 @@ class Binary(Outcome):
 
     def information(self, x: Floats, eta: Floats) -> Floats:
         return (x.T * (special.expit(eta) * special.expit(-eta))) @ x
+
+    @property
+    def scarce(self) -> Bools:
+        return self.y == (self.y.mean() <= 0.5)
+
+    def tallies(self, eta: Floats, folds: Ints) -> list[Tally]:
+        n, share, y = len(self), float(self.y.mean()), self.y[:, None]
+        spread = share * (1 - share)
+        return [
+            concordance("AUC", np.zeros(n), self.y == 1, eta, folds, 4 * n * spread),
+            # The size lets the Brier score's own, smaller variance set its interval.
+            Tally("Brier score", spread, np.square(y - special.expit(eta)), np.ones(n), 3 * n),
+            Tally("accuracy", max(share, 1 - share), 1.0 * ((eta > 0) == y), np.ones(n), n),
+        ]
+
+    def readout(self, eta: Floats) -> Readout:
+        return Probability(self.case, self.control)
+
+    def curves(self, eta: Floats, readout: Readout) -> list[Curves]:
+        return [self._roc(eta), self._calibration(eta)]
+
+    def read_as(self, readout: Readout) -> Self:
+        assert isinstance(readout, Probability)
+        given = [label.casefold() for label in (self.case, self.control)]
+        known = [label.casefold() for label in (readout.case, readout.control)]
+        if sorted(given) != sorted(known):
+            raise InputError(
+                f"The panel tells {readout.case!r} from {readout.control!r}, but these samples "
+                f"are labelled {self.case!r} and {self.control!r}. Use the panel's labels."
+            )
+        y = self.y if given == known else 1 - self.y
+        return replace(self, y=y, case=readout.case, control=readout.control)
+
+    def _roc(self, eta: Floats) -> Curves:
+        thresholds = np.unique(-eta, return_inverse=True)[1]
+        false, true = (
+            np.append(0, np.bincount(thresholds, group).cumsum() / group.sum())
+            for group in (1 - self.y, self.y)
+        )
+        return Curves(
+            "roc",
+            "ROC curve",
+            "Each point is a threshold on the predicted probability. The nearer the curve comes to "
+            "the top left corner, the better; the diagonal is chance.",
+            f"Share of controls ({self.control}) called cases",
+            f"Share of cases ({self.case}) found",
+            (Series(false, true, "line"),),
+        )
+
+    def _calibration(self, eta: Floats) -> Curves:
+        bins = np.array_split(np.argsort(eta, kind="stable"), np.clip(len(self) // 20, 3, 10))
+        predicted, observed = (
+            np.array([values[rows].mean() for rows in bins])
+            for values in (special.expit(eta), self.y)
+        )
+        return Curves(
+            "calibration",
+            "Calibration",
+            f"Each point is a group of about {len(bins[0]):,} samples with similar predictions. "
+            "On the diagonal, a predicted probability can be taken at its word.",
+            f"Predicted probability of {self.case}",
+            "Observed share",
+            (Series(predicted, observed, "marked"),),
+        )

@@ -10,7 +10,10 @@ from genequorum.core.errors import InputError
 from genequorum.core.notes import Note
 from genequorum.outcomes.adjustment import Adjustment
 from genequorum.outcomes.correlation import CorrelationTest
+from genequorum.outcomes.curves import Curves, Series
 from genequorum.outcomes.interface import GeneTest, Outcome
+from genequorum.outcomes.metrics import Tally, explained_bounds
+from genequorum.outcomes.readouts import Readout, Value
 
 FEWEST_SAMPLES = 8
 SMALL_STUDY = 20
@@ -58,3 +61,29 @@ class Continuous(Outcome):
 
     def information(self, x: Floats, eta: Floats) -> Floats:
         return x.T @ x
+
+    @property
+    def dispersion(self) -> float:
+        return float(self.y.var()) or 1.0
+
+    def profile_deviance(self, eta: Floats) -> float:
+        unexplained = self.deviance(eta) / len(self) / self.dispersion
+        return float(len(self) * np.log(max(unexplained, 1e-12)))
+
+    def tallies(self, eta: Floats, folds: Ints) -> list[Tally]:
+        total = np.square(self.y - self.y.mean())
+        explained = total[:, None] - np.square(self.y[:, None] - eta)
+        return [Tally("R²", 0.0, explained, total, max(len(self) - 3, 1), bounds=explained_bounds)]
+
+    def readout(self, eta: Floats) -> Readout:
+        return Value()
+
+    def curves(self, eta: Floats, readout: Readout) -> list[Curves]:
+        error = np.sqrt(self.deviance(eta) / len(self))
+        sentence = (
+            f"Each point is a sample. Predictions miss by {error:.3g} (root mean square), against "
+            f"{self.y.std():.3g} for guessing the mean."
+        )
+        points = (Series(eta, self.y, "points"),)
+        title = "Predicted against observed"
+        return [Curves("predictions", title, sentence, "Predicted", "Observed", points)]

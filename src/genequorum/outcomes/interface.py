@@ -9,10 +9,13 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from genequorum.core.arrays import Floats, Ints
+from genequorum.core.arrays import Bools, Floats, Ints
 from genequorum.core.notes import Note
 from genequorum.core.parallel import map_blocks
 from genequorum.outcomes.adjustment import Adjustment
+from genequorum.outcomes.curves import Curves
+from genequorum.outcomes.metrics import Tally
+from genequorum.outcomes.readouts import Readout
 
 
 class GeneTest(ABC):
@@ -50,6 +53,7 @@ class Outcome(ABC):
     kind: ClassVar[str]
     effect_name: ClassVar[str]
     """What ``Association.effect`` holds, in words."""
+    has_intercept: ClassVar[bool] = True
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -101,3 +105,33 @@ class Outcome(ABC):
     @abstractmethod
     def information(self, x: Floats, eta: Floats) -> Floats:
         """Minus the Hessian of the log likelihood by the coefficients of a few columns."""
+
+    @property
+    def dispersion(self) -> float:
+        """What the three above must be divided by, for a model that explains little."""
+        return 1.0
+
+    def profile_deviance(self, eta: Floats) -> float:
+        """The deviance with any dispersion fitted too, as information criteria need it."""
+        return self.deviance(eta)
+
+    @property
+    def scarce(self) -> Bools:
+        """The samples that limit what can be learnt. Every fold needs one."""
+        return np.ones(len(self), bool)
+
+    @abstractmethod
+    def tallies(self, eta: Floats, folds: Ints) -> list[Tally]:
+        """Measure each column of ``eta``. The main measure comes first, and higher is better."""
+
+    @abstractmethod
+    def readout(self, eta: Floats) -> Readout:
+        """How to report the predictions of a model that gave ``eta`` for these samples."""
+
+    @abstractmethod
+    def curves(self, eta: Floats, readout: Readout) -> list[Curves]:
+        """Figures that show how well ``eta`` predicts."""
+
+    def read_as(self, readout: Readout) -> Self:
+        """This outcome, coded as the one that ``readout`` was made for."""
+        return self

@@ -3,12 +3,17 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
+import numpy as np
+
 from genequorum.core.arrays import Bools, Floats, Ints
 from genequorum.core.errors import InputError
 from genequorum.core.notes import Note
 from genequorum.outcomes.adjustment import Adjustment
 from genequorum.outcomes.cox_score import CoxScoreTest
+from genequorum.outcomes.curves import Curves, Series
 from genequorum.outcomes.interface import GeneTest, Outcome
+from genequorum.outcomes.metrics import Tally, concordance
+from genequorum.outcomes.readouts import RISK_GROUPS, Readout, Risk
 from genequorum.outcomes.risk_sets import RiskSets
 
 FEWEST_EVENTS = 5
@@ -21,6 +26,7 @@ class TimeToEvent(Outcome):
 
     kind: ClassVar[str] = "survival"
     effect_name: ClassVar[str] = "log hazard ratio per unit of expression (one-step estimate)"
+    has_intercept: ClassVar[bool] = False
 
     time: Floats
     event: Bools
@@ -64,3 +70,33 @@ class TimeToEvent(Outcome):
 
     def information(self, x: Floats, eta: Floats) -> Floats:
         return RiskSets(self.time, self.event, eta).information(x)
+
+    @property
+    def scarce(self) -> Bools:
+        return self.event
+
+    def tallies(self, eta: Floats, folds: Ints) -> list[Tally]:
+        return [concordance("C-index", self.time, self.event, eta, folds, 3 * self.event.sum())]
+
+    def readout(self, eta: Floats) -> Readout:
+        return Risk(*np.quantile(eta, [1 / 3, 2 / 3]).tolist())
+
+    def curves(self, eta: Floats, readout: Readout) -> list[Curves]:
+        groups = readout.columns(eta)["risk_group"]
+        series = tuple(
+            self.take(rows)._kaplan_meier(f"{group} risk ({len(rows):,})")
+            for group in RISK_GROUPS
+            if len(rows := np.flatnonzero(groups == group))
+        )
+        sentence = (
+            "Kaplan-Meier curves of the predicted risk groups. The further apart they lie, the "
+            "more the prediction matters; their right ends rest on few patients."
+        )
+        title, share = "Survival by risk group", "Share without the event"
+        return [Curves("survival", title, sentence, "Time", share, series, diagonal=False)]
+
+    def _kaplan_meier(self, label: str) -> Series:
+        times, codes, leaving = np.unique(self.time, return_inverse=True, return_counts=True)
+        at_risk = leaving[::-1].cumsum()[::-1]
+        surviving = np.cumprod(1 - np.bincount(codes, self.event) / at_risk)
+        return Series(np.append(0, times), np.append(1, surviving), "steps", label)

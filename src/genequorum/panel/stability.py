@@ -1,0 +1,73 @@
+"""How arbitrary a panel's genes are: how often each is chosen, and what could replace it."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from genequorum.core.arrays import Floats, Ints
+from genequorum.core.parallel import map_blocks
+from genequorum.panel.training import Model, Training
+
+_MOST_STAND_INS = 5
+_LEAST_CORRELATION = 0.7
+_WORSE_FIT = 3.84  # in deviance: chi-squared's 5% point
+_STABLE, _UNSTABLE = 0.75, 0.5
+
+
+@dataclass(frozen=True)
+class Stability:
+    """``overlap`` is the mean share of genes that the panels of two folds have in common."""
+
+    overlap: float
+    sentence: str
+
+    def __str__(self) -> str:
+        return self.sentence
+
+
+def measure_stability(panels: list[Ints]) -> Stability:
+    sets = [set(panel.tolist()) for panel in panels]
+    shares = [2 * len(a & b) / max(len(a) + len(b), 1) for a, b in combinations(sets, 2)]
+    overlap = float(np.mean(shares))
+    if overlap >= _STABLE:
+        reading = "The choice of genes is stable within this study"
+    elif overlap >= _UNSTABLE:
+        reading = "The choice of genes is partly arbitrary"
+    else:
+        reading = "The choice of genes is largely arbitrary, however well the panel predicts"
+    return Stability(
+        overlap,
+        f"{reading}: the panels of two folds share {overlap:.0%} of their genes. Folds have many "
+        "samples in common, so expect less from an independent study.",
+    )
+
+
+def find_stand_ins(training: Training, model: Model) -> list[Ints]:
+    """For each panel gene, the genes that track it closely and fit about as well in its place."""
+    own = training.x[:, model.genes].astype(float)
+    unit = _unit_columns(own)
+    blocks = map_blocks(
+        lambda genes: unit.T @ _unit_columns(training.x[:, genes]), training.x.shape
+    )
+    eta = model.predict(own, training.covariates)
+    outcome = training.outcome
+    worst = outcome.profile_deviance(eta) + _WORSE_FIT * training.replication
+    found: list[Ints] = []
+    for i, spread in enumerate(np.linalg.norm(own - own.mean(axis=0), axis=0)):
+        correlations = np.concatenate([block[i] for block in blocks])
+        correlations[model.genes] = 0
+        close = np.flatnonzero(np.abs(correlations) >= _LEAST_CORRELATION)
+        close = close[np.argsort(-np.abs(correlations[close]), kind="stable")][
+            : 4 * _MOST_STAND_INS
+        ]
+        swaps = _unit_columns(training.x[:, close]) * np.sign(correlations[close]) - unit[:, [i]]
+        fits = [outcome.profile_deviance(eta + model.coefficients[i] * spread * s) for s in swaps.T]
+        found.append(close[np.less_equal(fits, worst)][:_MOST_STAND_INS])
+    return found
+
+
+def _unit_columns(x: Floats) -> Floats:
+    centred = x - x.mean(axis=0, dtype=float)
+    lengths = np.linalg.norm(centred, axis=0)
+    return centred / np.where(lengths > 0, lengths, 1)
