@@ -1,0 +1,147 @@
+"""Any expression matrix as values, sample ids and gene names."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from genequorum.core.arrays import Floats, Ints
+from genequorum.core.errors import InputError, name_some
+from genequorum.core.notes import Note
+from genequorum.core.parallel import gene_blocks
+from genequorum.io.h5ad import check_layer
+from genequorum.io.headings import names_rows
+from genequorum.io.limits import check_size
+from genequorum.study.columns import as_names, as_numbers, is_numeric
+from genequorum.study.genes import review_genes
+
+
+@dataclass(frozen=True, eq=False)
+class Expression:
+    """Some rows and columns of a samples × genes array, dense or sparse, not yet copied."""
+
+    source: Any
+    rows: Ints
+    columns: Ints
+    samples: pd.Index
+    genes: pd.Index
+    notes: tuple[Note, ...] = ()
+
+    @classmethod
+    def of(
+        cls,
+        source: Any,
+        rows: Ints,
+        columns: Ints,
+        samples: pd.Index,
+        genes: pd.Index,
+        *notes: Note,
+    ) -> "Expression":
+        """Drop totals such as ``__no_feature``, and tell repeated gene names apart."""
+        kept, genes, found = review_genes(genes)
+        return cls(source, rows, columns[kept], samples, genes, (*notes, *found))
+
+    def take(self, rows: Ints) -> "Expression":
+        return replace(self, rows=self.rows[rows], samples=self.samples[rows])
+
+    def load(self) -> Floats:
+        """A new float32 array, with NaN for whatever is not finite."""
+        values = np.empty((len(self.rows), len(self.columns)), np.float32)
+        source = self.source.tocsr() if sparse.issparse(self.source) else self.source
+        # Blocks follow the source's order in memory.
+        by_gene = isinstance(source, np.ndarray) and source.strides[0] < source.strides[1]
+        with np.errstate(over="ignore"):
+            if by_gene:
+                _copy(source.T, self.columns, self.rows, values.T)
+            else:
+                _copy(source, self.rows, self.columns, values)
+        return values
+
+
+def _copy(source: Any, rows: Ints, columns: Ints, target: Floats) -> None:
+    whole = np.array_equal(columns, np.arange(source.shape[1]))
+    for part in gene_blocks((source.shape[1], len(rows))):
+        block = source[rows[part]]
+        block = block.toarray() if sparse.issparse(block) else block
+        block = (block if whole else block.take(columns, axis=1)).astype(np.float32, copy=False)
+        block[np.isinf(block)] = np.nan
+        target[part] = block
+
+
+def as_matrix(data: Any, *, layer: str | None = None) -> tuple[Floats, pd.Index, pd.Index]:
+    """The values, sample ids and gene names of a DataFrame, array or AnnData, samples in rows.
+
+    The values are a float32 copy with NaN where missing. Names are text, positions from 0 where
+    the input has none, and repeated genes are told apart as in ``Study``.
+    """
+    expression = as_expression(data, layer)
+    return expression.load(), expression.samples, expression.genes
+
+
+def is_anndata(data: Any) -> bool:
+    return hasattr(data, "obs_names") and hasattr(data, "layers")
+
+
+def as_expression(data: Any, layer: str | None = None) -> Expression:
+    notes: list[Note] = []
+    if is_anndata(data):
+        check_layer(layer, list(data.layers), data.X is not None)
+        source = data.layers[layer] if layer else data.X
+        source = source.to_memory() if hasattr(source, "to_memory") else source
+        samples, genes = data.obs_names, data.var_names
+    elif layer:
+        raise InputError("Only AnnData has layers. Leave out layer.")
+    elif isinstance(data, pd.DataFrame):
+        check_size(*data.shape)
+        source, samples, genes, notes = _unpack(data)
+    else:
+        source = _as_array(data)
+        samples, genes = (pd.RangeIndex(length) for length in source.shape)
+    check_size(*source.shape)
+    if 0 in source.shape:
+        raise InputError("The expression matrix is empty. Give samples in rows, genes in columns.")
+    if not sparse.issparse(source):
+        source = np.asarray(source)
+    rows, columns = (np.arange(length) for length in source.shape)
+    return Expression.of(source, rows, columns, as_names(samples), as_names(genes), *notes)
+
+
+def _as_array(data: Any) -> Any:
+    expected = "The expression must be a DataFrame, AnnData or 2-D array of numbers"
+    if isinstance(data, str) or hasattr(data, "__fspath__"):
+        raise InputError(f"{expected}. To read a file, use read_study.")
+    try:
+        if np.ma.isMaskedArray(data):
+            data = data.astype(float).filled(np.nan)
+        source = data if sparse.issparse(data) else np.asarray(data)
+        source = source if source.dtype.kind in "fiub" else source.astype(float, casting="unsafe")
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{expected}: {error}.") from error
+    if source.ndim != 2:
+        raise InputError(f"{expected}, samples × genes; got the shape {source.shape}.")
+    return source
+
+
+def _unpack(table: pd.DataFrame) -> tuple[Floats, pd.Index, pd.Index, list[Note]]:
+    """Set aside columns of words; one headed like ids stands in for a default index."""
+    kinds = table.dtypes.to_numpy()
+    if all(isinstance(kind, np.dtype) and kind.kind in "fiu" for kind in set(kinds)):
+        return table.to_numpy(), table.index, table.columns, []
+    samples = table.index
+    values = np.empty(table.shape[::-1], np.float32)
+    numeric = np.ones(len(kinds), bool)
+    for at, (name, column) in enumerate(table.items()):
+        numeric[at] = is_numeric(column)
+        if numeric[at]:
+            values[at] = as_numbers(column)
+        elif is_unlabelled(samples) and names_rows(name):
+            samples = pd.Index(column)
+    words = f"Left out columns that hold no numbers: {name_some(table.columns[~numeric])}."
+    return values[numeric].T, samples, table.columns[numeric], [Note(words)] * (not numeric.all())
+
+
+def is_unlabelled(index: pd.Index) -> bool:
+    """Whether an index is just pandas' default numbering."""
+    return index.name is None and index.equals(pd.RangeIndex(len(index)))

@@ -1,0 +1,94 @@
+"""Warnings on data that run without error but would mislead."""
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from genequorum.core.arrays import Floats, Ints
+from genequorum.core.errors import name_some
+from genequorum.core.notes import Note
+from genequorum.core.parallel import gene_blocks, one_blas_thread
+from genequorum.study.extremes import FEWEST_SAMPLES
+from genequorum.study.units import Units
+
+_TOP = 50
+_SAME = 0.9999  # a correlation that no measured gene reaches
+_COMPARED_GENES = 400
+_FEWEST_COMPARED_GENES = 40
+
+
+def strongest(units: Units) -> Ints:
+    """The top list, strongest first; in a small matrix, the stronger half."""
+    strength = -np.abs(units.association.z)
+    size = max(min(_TOP, len(strength) // 2), 1)
+    top = np.argpartition(strength, size - 1)[:size]
+    return top[np.argsort(strength[top], kind="stable")]
+
+
+def leakage(raw: Floats, numbers: Floats, genes: pd.Index) -> list[Note]:
+    """Warn of genes, given as measured, that restate a column of the outcome."""
+    raw = np.where(np.isnan(raw), np.nanmean(raw, axis=0, dtype=float), raw)
+    copies = genes[(np.abs(_unit(numbers).T @ _unit(raw)) > _SAME).any(axis=0)]
+    text = (
+        f"{name_some(copies)} equals the outcome, up to its units. That is leakage, not biology: "
+        "remove it from the expression, or every figure will flatter."
+    )
+    return [Note(text, warning=True)] * bool(len(copies))
+
+
+def lone_values(units: Units, top: Ints, genes: pd.Index, samples: pd.Index) -> list[Note]:
+    """Warn of genes that are in the top list only through one sample's outlying value."""
+    x = units.x[:, top].astype(float)
+    if len(x) < FEWEST_SAMPLES:
+        return []
+    squares = np.square(_unit(x))
+    rows, columns = squares.argmax(axis=0), np.arange(len(top))
+    # One value's share of the sum of squares is Beta distributed, if the gene is normal.
+    share = np.minimum(squares.max(axis=0) * len(x) / (len(x) - 1), 1)
+    outlying = len(x) * special.betainc((len(x) - 2) / 2, 0.5, 1 - share) < 1e-6
+    ordered = np.sort(x, axis=0)
+    x[rows, columns] = np.clip(x[rows, columns], ordered[1], ordered[-2])
+    before, after = np.abs(units.association.z[top]), np.abs(units.association.test.scores(x)[0])
+    decided = np.flatnonzero(outlying & (after < before.min()) & (after < 0.6 * before))
+    if not len(decided):
+        return []
+    text = (
+        f"{len(decided)} of the top {len(top)} genes are there through one outlying value each: "
+        f"{name_some(genes[top[decided]], 3)} (the first in sample {samples[rows[decided[0]]]!r}). "
+        "Check those values, or set scale (--scale) to ranks."
+    )
+    return [Note(text, warning=True)]
+
+
+def near_copies(units: Units, samples: pd.Index) -> list[Note]:
+    """Warn of samples far closer to each other than to any but a replicate."""
+    count, genes = units.x.shape
+    if genes < _FEWEST_COMPARED_GENES or count < 6:
+        return []
+    x = _unit(units.x[:, :: max(genes // _COMPARED_GENES, 1)]).astype(np.float32)
+    lengths = np.einsum("ij,ij->i", x, x)
+    subjects = np.arange(count) if units.adjustment.pairs is None else units.adjustment.pairs
+    further = min(4, count // 2 - 1)
+    pairs: set[tuple[int, ...]] = set()
+    for part in gene_blocks((count, count), 2**20):
+        with one_blas_thread():
+            distances = lengths[part, None] + lengths - 2 * x[part] @ x.T
+        distances[subjects[part, None] == subjects] = np.inf
+        nearest = distances.argmin(axis=1)
+        usual = np.minimum(np.partition(distances, further, axis=1)[:, further], lengths.mean())
+        close = np.flatnonzero(distances.min(axis=1) < 0.3 * usual)
+        pairs |= {tuple(sorted((row + part.start, nearest[row]))) for row in close}
+    if not pairs:
+        return []
+    examples = "; ".join(f"{samples[a]!r} and {samples[b]!r}" for a, b in sorted(pairs)[:3])
+    text = (
+        f"{len(pairs):,} pairs of samples are nearly identical ({examples}). If they come from one "
+        "subject, say so with subject (--subject): counted twice, they make every figure too hopeful."
+    )
+    return [Note(text, warning=True)]
+
+
+def _unit(columns: Floats) -> Floats:
+    centred = columns - columns.mean(axis=0, dtype=float)
+    lengths = np.linalg.norm(centred, axis=0)
+    return centred / np.where(lengths > 0, lengths, 1)

@@ -1,0 +1,127 @@
+"""What a preparation learns about each gene once it is rescaled."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from genequorum.core.arrays import Bools, Floats, Ints
+from genequorum.core.notes import Note
+from genequorum.core.parallel import map_blocks
+from genequorum.study.extremes import find_wild, least_wild_score, most_wild
+from genequorum.study.rescalings import Rescaling
+from genequorum.study.selection import Selection, count_rows
+
+MOST_MISSING = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """One entry per gene. ``centre`` is the mean, or the median of a gene with missing values."""
+
+    missing: Ints
+    varies: Bools
+    wild: Bools
+    centre: Floats
+    spread: Floats
+    low: Floats
+    high: Floats
+
+    def usable(self, samples: int) -> Bools:
+        return self.varies & (self.missing <= MOST_MISSING * samples)
+
+    def describe(self, samples: int, inputs: int, cleaned: bool) -> tuple[Note, ...]:
+        """What was dropped, filled and capped."""
+        usable = self.usable(samples)
+        sparse = self.missing > MOST_MISSING * samples
+        dropped = {
+            "barely expressed": inputs - len(usable),
+            "missing in more than half of the samples": sparse.sum(),
+            "constant or nearly so" if cleaned else "constant": (~self.varies & ~sparse).sum(),
+        }
+        notes = []
+        if reasons := ", ".join(f"{count:,} {why}" for why, count in dropped.items() if count):
+            notes.append(Note(f"Kept {usable.sum():,} of {inputs:,} genes; dropped {reasons}."))
+        if filled := self.missing[usable].sum():
+            share = filled / usable.sum() / samples
+            text = f"Filled {filled:,} missing or infinite values ({share:.1%}) with their gene's median."
+            notes.append(Note(text, warning=bool(share > 0.2)))
+        if wild := self.wild[usable].sum():
+            found = f"{wild:,} genes have a wild value, far beyond all their others"
+            if cleaned:
+                notes.append(Note(f"{found}; each is capped at the nearest of those."))
+            else:
+                notes.append(
+                    Note(f"{found}, which decides their scores. Scale 'log' caps it.", True)
+                )
+        return tuple(notes)
+
+
+def summarise(data: Selection, columns: Ints, rescaling: Rescaling) -> Summary:
+    rescale = rescaling.bind(data)
+
+    def work(part: slice) -> Summary:
+        return _summarise_block(rescale(data.block(columns[part]), columns[part]), rescaling)
+
+    parts = map_blocks(work, (data.shape[0], len(columns)))
+    joined = (np.concatenate([getattr(one, f.name) for one in parts]) for f in fields(Summary))
+    return Summary(*joined)
+
+
+def _summarise_block(block: Floats, rescaling: Rescaling) -> Summary:
+    samples, genes = block.shape
+    if rescaling.bound:
+        np.clip(block, -rescaling.bound, rescaling.bound, out=block)
+    least, greatest = block.min(axis=0), block.max(axis=0)
+    missing = np.zeros(genes, int)
+    gaps = np.flatnonzero(np.isnan(least))
+    if gaps.size:
+        missing[gaps], medians = _fill_with_medians(block, gaps)
+        least, greatest = block.min(axis=0), block.max(axis=0)
+    mean, spread = _moments(block, least, greatest)
+    reach = np.maximum(greatest - mean, mean - least)
+    gap, ratio = rescaling.least_wild_gap(), rescaling.wild_ratio
+    far = (reach > least_wild_score(samples, ratio) * spread) & (reach > gap)
+    suspects = np.flatnonzero(far) if most_wild(samples) else np.empty(0, int)
+    found = find_wild(block[:, suspects], ratio, gap)
+    wild = np.zeros(genes, bool)
+    wild[capped := suspects[found.columns]] = True
+    # New samples may go well beyond the range seen, but not wildly.
+    margin = np.maximum(ratio * (greatest - least), gap)
+    low, high = least - margin, greatest + margin
+    if rescaling.bound:
+        low[:], high[:], wild[:] = -rescaling.bound, rescaling.bound, False
+    elif rescaling.cleans and len(capped):
+        low[capped] = np.where(least[capped] < found.low, found.low, low[capped])
+        high[capped] = np.where(greatest[capped] > found.high, found.high, high[capped])
+        least[capped], greatest[capped] = found.low, found.high
+        inside = np.clip(block[:, capped], found.low, found.high)
+        mean[capped], spread[capped] = _moments(inside, found.low, found.high)
+    varies = greatest > least
+    if rescaling.cleans:  # where one or two values are all that differs, they alone would decide
+        ends = (count_rows(block[:, far | wild] == end[far | wild]) for end in (least, greatest))
+        varies[far | wild] &= np.maximum(*ends) < samples - most_wild(samples)
+    if gaps.size:
+        mean[gaps] = medians
+    return Summary(missing, varies, wild, mean, spread, low, high)
+
+
+def _moments(block: Floats, least: Floats, greatest: Floats) -> tuple[Floats, Floats]:
+    """Mean and standard deviation, from values scaled to 0..1 so that any units are safe."""
+    span = np.where(greatest > least, greatest - least, 1)
+    scaled = block - least
+    scaled /= span
+    mean = scaled.sum(axis=0) / len(block)
+    variance = np.maximum(np.einsum("ij,ij->j", scaled, scaled) / len(block) - mean**2, 0)
+    return least + span * mean, span * np.sqrt(variance)
+
+
+def _fill_with_medians(block: Floats, columns: Ints) -> tuple[Ints, Floats]:
+    """Fill the gaps in these columns; return how many each had, and its median."""
+    part = block[:, columns]
+    absent = np.isnan(part)
+    missing = count_rows(absent)
+    known = np.maximum(len(block) - missing, 1)
+    middle = np.take_along_axis(np.sort(part.T, axis=1).T, np.stack([known - 1, known]) // 2, 0)
+    medians = np.nan_to_num(middle.mean(axis=0))
+    block[:, columns] = np.where(absent, medians, part)
+    return missing, medians
