@@ -95,18 +95,6 @@ class Binary(Outcome):
     def curves(self, eta: Floats, readout: Readout) -> list[Curves]:
         return [self._roc(eta), self._calibration(eta)]
 
-    def read_as(self, readout: Readout) -> Self:
-        assert isinstance(readout, Probability)
-        given = [label.casefold() for label in (self.case, self.control)]
-        known = [label.casefold() for label in (readout.case, readout.control)]
-        if sorted(given) != sorted(known):
-            raise InputError(
-                f"The panel tells {readout.case!r} from {readout.control!r}, but these samples "
-                f"are labelled {self.case!r} and {self.control!r}. Use the panel's labels."
-            )
-        y = self.y if given == known else 1 - self.y
-        return replace(self, y=y, case=readout.case, control=readout.control)
-
     def _roc(self, eta: Floats) -> Curves:
         thresholds = np.unique(-eta, return_inverse=True)[1]
         false, true = (

@@ -54,6 +54,8 @@ class Outcome(ABC):
     effect_name: ClassVar[str]
     """What ``Association.effect`` holds, in words."""
     has_intercept: ClassVar[bool] = True
+    diffuse: ClassVar[bool] = False
+    """Whether such outcomes follow broad programmes of genes, and rarely single ones."""
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -106,9 +108,13 @@ class Outcome(ABC):
     def information(self, x: Floats, eta: Floats) -> Floats:
         """Minus the Hessian of the log likelihood by the coefficients of a few columns."""
 
+    def even_residuals(self, eta: Floats) -> Floats:
+        """Residuals without a long tail, fit to be the response of least squares."""
+        return self.residuals(eta)
+
     @property
     def dispersion(self) -> float:
-        """What the three above must be divided by, for a model that explains little."""
+        """What the deviance must be divided by, for a model that explains little."""
         return 1.0
 
     def profile_deviance(self, eta: Floats) -> float:
@@ -131,7 +137,3 @@ class Outcome(ABC):
     @abstractmethod
     def curves(self, eta: Floats, readout: Readout) -> list[Curves]:
         """Figures that show how well ``eta`` predicts."""
-
-    def read_as(self, readout: Readout) -> Self:
-        """This outcome, coded as the one that ``readout`` was made for."""
-        return self

@@ -26,6 +26,11 @@ class Readout(ABC):
     def columns(self, eta: Floats) -> dict[str, NDArray[Any]]:
         """The columns of a table of predictions."""
 
+    @property
+    def groups(self) -> tuple[str, str] | None:
+        """The case and the control that labels of new samples are read as, if there are groups."""
+        return None
+
     def to_dict(self) -> dict[str, Any]:
         return {"kind": self.kind} | asdict(self)
 
@@ -42,6 +47,10 @@ class Probability(Readout):
 
     case: str
     control: str
+
+    @property
+    def groups(self) -> tuple[str, str]:
+        return self.case, self.control
 
     @property
     def scale(self) -> str:

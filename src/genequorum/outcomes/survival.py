@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
+from scipy import special
 
 from genequorum.core.arrays import Bools, Floats, Ints
 from genequorum.core.errors import InputError
@@ -27,6 +28,7 @@ class TimeToEvent(Outcome):
     kind: ClassVar[str] = "survival"
     effect_name: ClassVar[str] = "log hazard ratio per unit of expression (one-step estimate)"
     has_intercept: ClassVar[bool] = False
+    diffuse: ClassVar[bool] = True
 
     time: Floats
     event: Bools
@@ -70,6 +72,12 @@ class TimeToEvent(Outcome):
 
     def information(self, x: Floats, eta: Floats) -> Floats:
         return RiskSets(self.time, self.event, eta).information(x)
+
+    def even_residuals(self, eta: Floats) -> Floats:
+        """Deviance residuals: those of the martingale have a long tail of late survivors."""
+        expected = RiskSets(self.time, self.event, eta).expected
+        deviances = 2 * special.kl_div(1.0 * self.event, expected)
+        return np.sign(self.event - expected) * np.sqrt(np.maximum(deviances, 0))
 
     @property
     def scarce(self) -> Bools:

@@ -1,10 +1,11 @@
 """Figures of predictions for unseen samples, and the result of an external validation."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from genequorum.core.records import records
 from genequorum.outcomes.curves import Curves
 from genequorum.panel.performance import describe_performance
 from genequorum.plots.panel import plot_series
@@ -33,11 +34,6 @@ def as_diagnostics(curves: list[Curves]) -> tuple[Diagnostic, ...]:
     return tuple(Diagnostic(**vars(one)) for one in curves)
 
 
-def records(table: pd.DataFrame) -> list[dict[str, Any]]:
-    """A table's rows, index included, in plain JSON types."""
-    return table.reset_index().to_dict("records")
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
     """How a finished panel does on other samples.
@@ -55,7 +51,7 @@ class Evaluation:
     samples: str
     performance: pd.DataFrame
     level: float
-    predictions: pd.DataFrame = field(repr=False)
+    predictions: pd.DataFrame
     diagnostics: tuple[Diagnostic, ...]
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":

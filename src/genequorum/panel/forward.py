@@ -1,51 +1,90 @@
-"""The default search: forward selection under strong shrinkage."""
+"""Forward selection by ridge regression, for all inner folds at once."""
+
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from genequorum.core.arrays import Floats, Ints
-from genequorum.panel.folds import deal, most_folds
-from genequorum.panel.training import Model, Training
+from genequorum.core.arrays import Bools, Floats, Ints
+from genequorum.panel.screening import Pool
 
 
-class ForwardPath:
-    def __init__(self, training: Training, limit: int, rng: np.random.Generator) -> None:
-        self._training = training
-        outcome = training.outcome
-        x = training.adjustment.remove(training.x)
-        y = outcome.residuals(training.base @ training.base_fit)
-        y = y / (y.std() or 1)
-        count = max(min(5, most_folds(outcome, training.subjects)), 2)
-        folds = deal(outcome, training.subjects, count, rng)
-        limit = min(limit, x.shape[1])
-        self._genes, self._weights = _forward(x, y, limit)
-        self._scores = np.zeros((len(y), limit))
-        for fold in range(count):
-            genes, weights = _forward(x[folds != fold], y[folds != fold], limit)
-            self._scores[folds == fold] = x[:, genes][folds == fold] @ weights
-        fit = y @ self._scores / (np.linalg.norm(self._scores, axis=0) + 1e-12) / np.sqrt(len(y))
-        self.size = int(np.argmax(fit - 0.005 * np.arange(limit))) + 1
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """Nested panels. The first axis is the fold, and the last is the size less one.
 
-    def model(self, size: int) -> Model:
-        size = min(size, len(self._genes))
-        training = self._training
-        fit = training.fit_beside_base(self._scores[:, size - 1 : size], 0.05)
-        weights = self._weights[:size, size - 1] * max(fit[-1], 0.01)
-        return training.model(self._genes[:size], weights, fit[:-1])
+    Attributes
+    ----------
+    genes
+        In order of entry. Only the first ``lengths`` are real; later sizes repeat the last panel.
+    coefficients
+        Folds × genes × sizes, per unit of each gene.
+    scores
+        Folds × samples × sizes, test samples included. Each has variance 1 in training.
+    fidelity
+        The squared correlation of each score with the target, in training.
+    """
+
+    genes: Ints
+    lengths: Ints
+    coefficients: Floats
+    scores: Floats
+    fidelity: Floats
+    masks: Bools
+
+    @cached_property
+    def unseen(self) -> Floats:
+        """Samples × sizes: each sample's scores in the fold that left it out."""
+        return np.einsum("fi,fik->ik", ~self.masks, self.scores)
 
 
-def _forward(x: Floats, y: Floats, limit: int) -> tuple[Ints, Floats]:
-    x = x - x.mean(axis=0)
-    spread = x.std(axis=0) + 1e-6
-    pool = np.argsort(-np.abs(y.astype(x.dtype) @ x) / spread)[: max(200, limit)]
-    z = (x[:, pool] / spread[pool]).astype(float)
-    gram = z.T @ z + 100 * np.eye(len(pool))
-    weights = np.zeros((limit, limit))
-    chosen: list[int] = []
-    left = z.T @ y
+def select_forward(
+    pool: Pool,
+    target: Floats,
+    penalty: Floats | float,
+    limit: int,
+    most_alike: float = 1.0,
+    discounts: Floats | float = 0.0,
+) -> Steps:
+    """Add the gene that lowers the penalised error most, one Cholesky row at a time.
+
+    ``target`` is folds × samples and 0 outside training. A gene whose correlation with one already
+    chosen is ``most_alike`` or more is passed over. ``discounts`` are taken off each gene's
+    product with the target.
+    """
+    (folds, width), masks = pool.genes.shape, pool.masks
+    limit, each = min(limit, width), np.arange(folds)
+    counts = np.maximum(masks.sum(axis=1), 1)
+    penalty = np.broadcast_to(penalty, (folds, width))
+    left = (target[:, None] @ pool.values)[:, 0] - discounts
+    variances = pool.gram.diagonal(axis1=1, axis2=2) + penalty
+    is_open, alike = np.isfinite(pool.spreads), (most_alike - 1e-6) * counts[:, None]
+    factor = np.zeros((folds, limit, width))
+    order, lengths = np.zeros((folds, limit), int), np.zeros(folds, int)
+    pivots, gains = np.ones((2, folds, limit))
     for step in range(limit):
-        gain = np.abs(left)
-        gain[chosen] = -1
-        chosen.append(int(gain.argmax()))
-        weights[: step + 1, step] = np.linalg.solve(gram[chosen][:, chosen], y @ z[:, chosen])
-        left = z.T @ y - gram[:, chosen] @ weights[: step + 1, step]
-    return pool[chosen], weights / spread[pool[chosen], None]
+        best = order[:, step] = np.where(is_open, left**2 / variances, -1).argmax(axis=1)
+        found, row = is_open[each, best], pool.gram[each, best]
+        lengths += found
+        pivots[:, step] = np.sqrt(variances[each, best])
+        scale = found / pivots[:, step]
+        gains[:, step] = left[each, best] * scale
+        explained = factor[each, :step, best][:, None] @ factor[:, :step]
+        factor[:, step] = (row - explained[:, 0]) * scale[:, None]
+        left -= factor[:, step] * gains[:, step, None]
+        variances = np.maximum(variances - factor[:, step] ** 2, penalty)
+        is_open &= np.abs(row) < alike
+        is_open[each, best] = False
+
+    upper = np.triu(np.take_along_axis(factor, order[:, None], axis=2), 1)
+    upper += pivots[:, None] * np.eye(limit)
+    weights = np.cumsum(np.linalg.inv(upper) * gains[:, None], axis=2)
+    scores = pool.values.mT[each[:, None], order].mT @ weights
+    spreads = np.sqrt((masks / counts[:, None])[:, None] @ scores**2)
+    spreads[spreads == 0] = np.inf
+    scores /= spreads
+    squares = np.maximum(np.square(target).sum(axis=1) * counts, 1e-300)
+    fidelity = (target[:, None] @ scores)[:, 0] ** 2 / squares[:, None]
+    coefficients = weights / spreads / pool.spreads[each[:, None], order, None]
+    genes = pool.genes[each[:, None], order]
+    return Steps(genes, np.maximum(lengths, 1), coefficients, scores, fidelity, masks)

@@ -13,8 +13,10 @@ import pandas as pd
 from genequorum import __version__
 from genequorum.core.arrays import Floats
 from genequorum.core.errors import InputError, name_some
+from genequorum.core.records import records
 from genequorum.outcomes.readouts import Readout
-from genequorum.panel.diagnostics import Evaluation, as_diagnostics, records
+from genequorum.panel.diagnostics import Evaluation, as_diagnostics
+from genequorum.panel.new_samples import code_covariates, prepare_genes
 from genequorum.panel.performance import Scorer, describe_performance
 from genequorum.panel.training import Model
 from genequorum.study.covariates import CovariateCoding
@@ -78,7 +80,9 @@ class Predictor:
         clinical = f", and {name_some(self.coding.levels)}" if self.coding.levels else ""
         return f"A new sample needs {genes}, {how}{clinical}."
 
-    def predict(self, expression: Any, covariates: Any = None) -> pd.DataFrame:
+    def predict(
+        self, expression: Any, covariates: Any = None, *, layer: str | None = None
+    ) -> pd.DataFrame:
         """Predict new samples. Each gets the same answer alone as in a batch.
 
         Parameters
@@ -88,6 +92,8 @@ class Predictor:
             given. Genes are matched by name.
         covariates
             A DataFrame indexed by sample, if the panel has covariates.
+        layer
+            The layer of an AnnData, in place of ``X``.
 
         Returns
         -------
@@ -95,26 +101,36 @@ class Predictor:
             Indexed by sample. Two groups: ``predicted`` and ``probability`` (of the case group).
             Continuous: ``predicted``. Survival: ``risk_group`` and ``log_hazard_ratio``.
         """
-        return tabulate(self.readout, *self._linear_predictor(expression, covariates))
+        return tabulate(self.readout, *self._linear_predictor(expression, covariates, layer))
 
-    def evaluate(self, expression: Any, outcome: Any, covariates: Any = None) -> Evaluation:
-        """Validate on other samples. ``outcome`` is given as to ``Study``."""
-        samples, eta = self._linear_predictor(expression, covariates)
-        known = read_outcome(
-            outcome.rename(index=str).loc[samples] if isinstance(outcome, pd.Series) else outcome
+    def evaluate(
+        self,
+        expression: Any,
+        outcome: Any,
+        covariates: Any = None,
+        *,
+        groups: tuple[str, str] | None = None,
+        layer: str | None = None,
+    ) -> Evaluation:
+        """Validate on samples that had no part in training.
+
+        ``outcome`` is a Series, an array or a ``Survival``; samples without one are predicted but
+        not scored. ``groups`` names the case and the control (or the event and censoring) where
+        they are not called as in training. The rest is as in ``predict``.
+        """
+        samples, predicted = self._linear_predictor(expression, covariates, layer)
+        known, rows, notes = read_outcome(
+            outcome, samples, groups=groups or self.readout.groups, kind=self.readout.kind
         )
-        if known.kind != self.readout.kind:
-            raise InputError(
-                f"The panel predicts a {self.readout.kind} outcome, but the one given is "
-                f"{known.kind}. Give the outcome that it was trained on ({self.outcome_name})."
-            )
-        known = known.read_as(self.readout)
+        for note in (*notes, *known.check()):
+            note.announce()
+        eta = predicted[rows]
         scorer = Scorer(known, np.arange(len(known)), self.level)
         return Evaluation(
             known.describe(),
             scorer.performance(eta[None], np.zeros((1, len(eta)), int)),
             self.level,
-            tabulate(self.readout, samples, eta),
+            tabulate(self.readout, samples, predicted),
             as_diagnostics(known.curves(eta, self.readout)),
         )
 
@@ -167,24 +183,22 @@ class Predictor:
             f"On unseen samples: {figures}.\n{self.must_measure}"
         )
 
-    def _linear_predictor(self, expression: Any, covariates: Any) -> tuple[pd.Index, Floats]:
+    def _linear_predictor(
+        self, expression: Any, covariates: Any, layer: str | None
+    ) -> tuple[pd.Index, Floats]:
         if self.preparation is None:
             raise InputError(
                 f"This panel has no genes: validation found none that help to predict "
                 f"{self.outcome_name}. Train on more samples, or on another outcome."
             )
-        table = pd.DataFrame(expression).rename(index=str, columns=str)
-        if absent := [gene for gene in self.genes if gene not in table.columns]:
-            raise InputError(f"The new samples lack the panel's {name_some(absent, 20)}.")
-        x = self.preparation.transform(table.reindex(columns=self.measured).to_numpy(np.float32))
-        clinical = self.coding.transform(pd.DataFrame(covariates, index=table.index))
+        samples, x = prepare_genes(expression, layer, self.measured, self.preparation)
         model = Model(
             np.arange(len(self.genes)),
             self.table["coefficient"].to_numpy(),
             np.array([self.covariate_coefficients[name] for name in self.coding.names]),
             self.intercept,
         )
-        return table.index, model.predict(x, clinical)
+        return samples, model.predict(x, code_covariates(covariates, samples, self.coding))
 
 
 def tabulate(readout: Readout, samples: pd.Index, eta: Floats) -> pd.DataFrame:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from genequorum.panel.diagnostics import Diagnostic, records
+from genequorum.core.records import records
+from genequorum.panel.diagnostics import Diagnostic
 from genequorum.panel.predictor import Predictor, count_genes
 from genequorum.panel.stability import Stability
 from genequorum.plots.panel import plot_by_size, plot_learning_curve

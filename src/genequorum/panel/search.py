@@ -6,12 +6,12 @@ from typing import Protocol
 import numpy as np
 
 from genequorum.core.errors import InputError
-from genequorum.panel.forward import ForwardPath
+from genequorum.panel.shrunken import ShrunkenPath
 from genequorum.panel.stepwise import CRITERIA, StepwisePath
 from genequorum.panel.training import Model, Training
 
 METHODS = ("auto", *CRITERIA)
-MOST_GENES = 50
+_USUAL_LIMIT, _HARD_LIMIT = 50, 500
 
 
 class Path(Protocol):
@@ -40,11 +40,11 @@ class Search:
 
     @property
     def limit(self) -> int:
-        return self.max_genes or MOST_GENES
+        return min(self.max_genes or _USUAL_LIMIT, _HARD_LIMIT)
 
     def run(self, training: Training, rng: np.random.Generator) -> Path:
         if self.method == "auto":
-            return ForwardPath(training, self.limit, rng)
+            return ShrunkenPath(training, self.limit, rng)
         return StepwisePath(training, self.limit, self.method)
 
 

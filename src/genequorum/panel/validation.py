@@ -1,6 +1,8 @@
 """Nested cross-validation: everything is learnt again in each fold, from the values as given."""
 
+import threading
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -9,13 +11,14 @@ from genequorum.core.parallel import map_seeded
 from genequorum.outcomes.interface import Outcome
 from genequorum.panel.folds import deal, most_folds
 from genequorum.panel.search import Search
-from genequorum.panel.training import Training
+from genequorum.panel.training import Model, Training
 from genequorum.study.preparation import Preparation
 
 _SIZES = (1, 2, 3, 4, 6, 8, 11, 15, 20, 30, 50, 75, 100, 150, 200, 300, 500)
 _PARTS = 8
 _LEARNING_PARTS = (1, 2, 4)  # of _PARTS: the shares of a fold's training samples that are tried
 _FEWEST_TO_LEARN = 3  # subjects of the scarce kind
+_COPIES_BYTES = 2**28
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,17 +124,30 @@ def _smaller_folds(task: Task, full: list[_Fold], rng: np.random.Generator) -> l
 
 def _run_fold(task: Task, fold: _Fold, rng: np.random.Generator) -> tuple[Ints, Floats]:
     """The fold's panel, and for its test samples: the predictor, its genes' part, each size's."""
-    preparation = task.preparation.refit(task.values[fold.train])
+    preparation = task.preparation.refit(task.values, fold.train)
+    with _slots(max(_COPIES_BYTES // task.values.nbytes, 1)):
+        chosen, *others = _fit_fold(task, fold, preparation, rng)
+    x, covariates = preparation.transform(task.values, fold.test), task.covariates[fold.test]
+    first, *rest = (model.predict(x[:, model.genes], covariates) for model in (chosen, *others))
+    columns = [first, chosen.gene_score(x[:, chosen.genes]), *rest]
+    return preparation.kept[chosen.genes], np.column_stack(columns)
+
+
+def _fit_fold(
+    task: Task, fold: _Fold, preparation: Preparation, rng: np.random.Generator
+) -> list[Model]:
     training = Training(
-        preparation.transform(task.values[fold.train]),
+        preparation.transform(task.values, fold.train),
         task.outcome.take(fold.train),
         task.covariates[fold.train],
         task.subjects[fold.train],
     )
     path = task.search.run(training, rng)
-    chosen = path.model(path.size)
-    others = [path.model(size) if size else training.without_genes() for size in fold.sizes]
-    x, covariates = preparation.transform(task.values[fold.test]), task.covariates[fold.test]
-    first, *rest = (model.predict(x[:, model.genes], covariates) for model in (chosen, *others))
-    columns = [first, chosen.gene_score(x[:, chosen.genes]), *rest]
-    return preparation.kept[chosen.genes], np.column_stack(columns)
+    sizes = (path.size, *fold.sizes)
+    return [path.model(size) if size else training.without_genes() for size in sizes]
+
+
+@cache
+def _slots(count: int) -> threading.Semaphore:
+    """Limits how many threads of a process hold a prepared copy of the matrix."""
+    return threading.Semaphore(count)
