@@ -46,6 +46,12 @@ class Adjustment:
         """Degrees of freedom left after the adjustment and one gene."""
         return len(self.covariates) - self.levels - self.basis.shape[1] - 1
 
+    @property
+    def leverage(self) -> Floats:
+        """The share of each sample's variance that the adjustment takes."""
+        size = len(self.covariates) if self.pairs is None else np.bincount(self.pairs)[self.pairs]
+        return 1 / size + np.square(self.basis).sum(axis=1)
+
     def remove(self, values: Floats) -> Floats:
         """Return the residuals of a vector, or of each column of a matrix, as a new array."""
         residuals = self._centre(values)

@@ -1,0 +1,171 @@
+"""A pilot's scores split into parts whose noise is nearly independent.
+
+The parts are the coordinates on the shared axes, one coordinate on the signature's module, and
+a remainder for each gene. The noise of each part is measured by cross-validation: the same split
+is applied to replicates that had no say in it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import optimize
+
+from genequorum.core.arrays import Floats
+from genequorum.samples.axes import Rotation, Signature, Structure
+from genequorum.samples.pilot import Pilot
+
+LARGEST_REMAINDER = 13.0
+_FOLDS = 10
+_MOST_AXES = 60
+_AXIS_CUT = 1.5  # an axis counts when its variance is this many times the remainder's
+_OUTLIER = 2.5  # genes further than this many robust sds from a fit count for less in it
+_MODULE_RANKS = ((0, 30), (30, 100), (100, 300))
+
+
+@dataclass(frozen=True, eq=False)
+class Decomposition:
+    """``scores = coordinates @ axes + module_coordinate * module + remainder * remainder_scale``.
+
+    Attributes
+    ----------
+    variances, module_variance, bulk_variance
+        The noise along each axis, along the module, and along any other direction.
+    remainder
+        Standard normal for a gene with no effect of its own, up to a factor that all genes share.
+    log_variance_sd
+        How much the log of that factor's square varies from pilot to pilot.
+    independence
+        The share of genes that count as independent evidence on the remainder's tails.
+    module_excess
+        How many times the usual variance each gene's remainder has, for lying near the module.
+    """
+
+    axes: Floats
+    coordinates: Floats
+    variances: Floats
+    module: Floats
+    module_coordinate: float
+    module_variance: float
+    bulk_variance: float
+    remainder: Floats
+    remainder_scale: Floats
+    log_variance_sd: float
+    independence: float
+    module_excess: Floats
+
+
+def decompose(pilot: Pilot) -> Decomposition:
+    replicates, scores = pilot.replicates, pilot.scores
+    count, genes = replicates.shape
+    gram = (replicates @ replicates.T).astype(float)
+    most = min(count // 4, genes // 20, _MOST_AXES)
+    fold = np.arange(count) % _FOLDS
+    folds = [Rotation.of(gram, fold != one, most) for one in np.unique(fold)]
+    variances, bulk = _axis_variances(gram, folds, genes)
+
+    whole = Rotation.of(gram, np.ones(count, bool), most)
+    axes = whole.axes(replicates, len(variances))
+    coordinates = _robust_fit(axes, scores, np.ones(genes, np.float32))
+    left = scores - coordinates @ axes
+    # Half weight on the shared axes lets a large module and a small one compete for the signature.
+    signature = Signature.of((scores + left) / 2)
+    structure = Structure.of(replicates, whole, axes, signature)
+    shape = _robust_fit(structure.module_basis, left, structure.own_variance)
+    module_part = shape @ structure.module_basis
+    left -= module_part
+
+    rough_variance = bulk / float(structure.own_variance.mean())
+    module_noise, second, fourth = np.hstack(
+        [_held_out(replicates, one, len(axes), signature, shape, rough_variance) for one in folds]
+    )
+    spread = np.log(second).var()
+    # A sketch of a large pilot knows each gene's total variance better than its own part.
+    full_df = pilot.df - count + structure.df
+    unsure = 1 - float(structure.own_variance.mean()) ** 2
+    df = 1 / (1 / full_df + unsure * (1 / structure.df - 1 / full_df))
+    remainder = _to_normal(left / np.sqrt(structure.own_variance * rough_variance), df)
+    remainder /= np.sqrt(second.mean())
+    excess = _module_excess(remainder, structure.closeness)
+    remainder = np.clip(remainder / np.sqrt(excess), -LARGEST_REMAINDER, LARGEST_REMAINDER)
+    length = float(np.linalg.norm(module_part))
+    return Decomposition(
+        axes=axes,
+        coordinates=coordinates,
+        variances=variances,
+        module=module_part / np.float32(length or 1),
+        # Each term of the spline beyond the first fits one dimension's worth of noise.
+        module_coordinate=float(np.sqrt(max(length**2 - (len(shape) - 1) * bulk, 0))),
+        module_variance=max(float(module_noise.mean()), bulk),
+        bulk_variance=bulk,
+        remainder=remainder,
+        remainder_scale=np.divide(left, remainder, out=np.ones_like(left), where=remainder != 0),
+        log_variance_sd=float(np.sqrt(max(spread - 2 / genes, 0) + (spread + 2 / genes) / count)),
+        independence=float(1 / max(genes * np.mean((fourth / second**2 - 3) ** 2) / 24, 1)),
+        module_excess=excess,
+    )
+
+
+def _axis_variances(gram: Floats, folds: list[Rotation], genes: int) -> tuple[Floats, float]:
+    """The out-of-sample variance of each axis that stands above the bulk, and that of the bulk."""
+    variances = np.square(np.vstack([one.held_out_coordinates(gram) for one in folds])).mean(axis=0)
+    if variances.size:
+        variances = optimize.isotonic_regression(variances, increasing=False).x
+
+    def bulk(kept: Floats) -> float:
+        return max(float(genes - kept.sum()) / (genes - len(kept)), 1e-3)
+
+    kept = variances[variances > _AXIS_CUT * bulk(variances)]
+    return kept, bulk(kept)
+
+
+def _robust_fit(basis: Floats, values: Floats, variance: Floats) -> Floats:
+    """Weighted least squares in which a few huge effects cannot drag the other genes along."""
+    weights = 1 / variance
+    for _ in range(4):
+        weighted = basis * weights
+        fitted = np.linalg.lstsq(weighted @ basis.T, weighted @ values)[0]
+        misses = np.abs(values - fitted @ basis) / np.sqrt(variance)
+        limit = _OUTLIER * np.median(misses) / np.float32(0.6745) + np.float32(1e-9)
+        weights = np.square(limit / np.maximum(misses, limit)) / variance
+    return fitted
+
+
+def _held_out(
+    replicates: Floats,
+    rotation: Rotation,
+    count: int,
+    signature: Signature,
+    shape: Floats,
+    variance: float,
+) -> Floats:
+    """For each left-out replicate: its squared module coordinate and two moments of its remainder."""
+    structure = Structure.of(replicates, rotation, rotation.axes(replicates, count), signature)
+    module = shape @ structure.module_basis
+    module /= np.linalg.norm(module) or 1
+    noise = replicates[~rotation.used]
+    along = noise @ module
+    noise -= (noise @ structure.axes.T) @ structure.axes + np.outer(along, module)
+    squares = np.square(
+        _to_normal(noise / np.sqrt(structure.own_variance * variance), structure.df)
+    )
+    second = np.maximum(squares.mean(axis=1), 1e-9)
+    return np.array([along**2, second, np.square(squares).mean(axis=1)], float)
+
+
+def _to_normal(t: Floats, df: float) -> Floats:
+    """Wallace's approximation to the normal deviate with the tail area of Student's t."""
+    factor = float((8 * df + 1) / (8 * df + 3) * np.sqrt(df))
+    return np.copysign(factor * np.sqrt(np.log1p(t * t / float(df))), t)
+
+
+def _module_excess(remainder: Floats, closeness: Floats) -> Floats:
+    """A gene's place in the module is measured with error, which shows as extra spread."""
+    excess = np.ones_like(remainder)
+    squares = np.minimum(remainder**2, 16)
+    order = np.argsort(-closeness)
+    for first, last in _MODULE_RANKS:
+        if last < len(order) / 2:
+            genes = order[first:last]
+            standard_error = np.sqrt(2 / len(genes))
+            excess[genes] = max(1, squares[genes].mean() / (squares.mean() or 1) - standard_error)
+    return excess

@@ -1,0 +1,127 @@
+"""Each gene's own effect: the evidence on how such effects are distributed, and draws of them.
+
+A remainder is a sparse effect, which most genes lack, plus a normal core. The core holds both the
+noise and the small effects on every gene; only the prior and the measured noise tell those apart.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from genequorum.core.arrays import Floats, Ints
+from genequorum.samples import prior
+from genequorum.samples.sampling import pick, pick_in_rows
+
+_BIN_EDGES = np.r_[np.arange(0, 6, 0.15), np.arange(6, 13.6, 0.3)]
+_ATOM_EDGES = np.r_[np.arange(0, 6, 0.2), np.arange(6, 14.1, 0.4)]
+_SCALES = np.geomspace(0.7, 9, 14)
+_CORE_WIDTHS = 80
+_SHARES = 14
+_FULL_BIN = 3000  # no model fits a bin's count to much better than 2%, however many genes it holds
+
+
+@dataclass(frozen=True, eq=False)
+class GeneEffects:
+    """The likelihood of the remainders, over a grid of core widths and sparse components.
+
+    Attributes
+    ----------
+    width_edges
+        The edges of the grid's cells for the core's standard deviation.
+    joint
+        Widths × sparse components: likelihood times the component's prior. The last is "none".
+    core, kernel
+        The chance of each bin for a gene with no sparse effect, and with one of each size.
+    slabs
+        Shapes and scales × sizes: the distributions that a sparse effect may follow.
+    """
+
+    remainder: Floats
+    bins: Ints
+    width_edges: Floats
+    joint: Floats
+    core: Floats
+    kernel: Floats
+    slabs: Floats
+    shares: Floats
+
+    @classmethod
+    def of(cls, remainder: Floats, independence: float, unit: float) -> "GeneEffects":
+        """``unit`` is the correlation that one standard deviation of the remainder stands for."""
+        genes = len(remainder)
+        bins = np.searchsorted(_BIN_EDGES, np.abs(remainder), side="right") - 1
+        counts = np.bincount(bins, minlength=len(_BIN_EDGES) - 1)
+        typical = float(np.clip(np.median(np.abs(remainder)) / 0.6745, 0.2, None))
+        slack = 1.06 + 3 / np.sqrt(genes)
+        widest = max(min(remainder.std(), 1.1 * typical), 1) * slack
+        edges = np.geomspace(min(0.8 * typical, 0.95), widest, _CORE_WIDTHS + 1)
+        widths = np.sqrt(edges[1:] * edges[:-1])
+
+        core = _bin_chances(0, widths[:, None])
+        kernel = _bin_chances(_middles(_ATOM_EDGES)[:, None], widths[:, None, None])
+        slabs = _slabs()
+        shares = np.geomspace(min(2 / genes, 0.1), 0.3, _SHARES)
+        # Widths × components × bins. Single precision holds the log of a ratio near 1 well enough.
+        plain = (genes * core[:, None]).astype(np.float32)
+        sparse = (genes * (slabs @ kernel)).astype(np.float32)
+        mixed = plain[:, None] + shares[:, None].astype(np.float32) * (sparse - plain)[:, :, None]
+        expected = np.concatenate([mixed.reshape(len(widths), -1, len(counts)), plain], axis=1)
+        seen = counts.astype(np.float32)
+        fit = seen * np.log((expected + np.float32(1e-30)) / np.maximum(seen, 1)) + (
+            seen - expected
+        )
+        log_likelihood = (fit @ (independence / (1 + seen / _FULL_BIN)).astype(np.float32)).astype(
+            float
+        )
+
+        shapes = np.array(list(prior.SPARSE_SHAPES.values()))
+        by_slab = np.outer(shapes, prior.SPARSE_EFFECT.weights(_SCALES * unit))
+        chances = np.append(
+            np.outer(by_slab, prior.SPARSE_SHARE.weights(shares)), prior.SPARSE_SHARE.zero
+        )
+        joint = np.exp(log_likelihood - log_likelihood.max()) * chances + 1e-300
+        return cls(remainder, bins, edges, joint, core, kernel, slabs, shares)
+
+    def draw(self, width: int, dense_share: Floats, rng: np.random.Generator) -> Floats:
+        """Every gene's effect, given the core's width and the share of its variance that is real."""
+        sd = float(np.sqrt(self.width_edges[width] * self.width_edges[width + 1]))
+        sparse = np.zeros_like(self.remainder)
+        slab, share = divmod(int(pick(self.joint[width], 1, rng)[0]), len(self.shares))
+        if slab < len(self.slabs):
+            by_size = self.kernel[width].T * (self.slabs[slab] * self.shares[share])
+            affected = by_size.sum(axis=1)
+            chance = affected / (affected + (1 - self.shares[share]) * self.core[width] + 1e-300)
+            genes = np.flatnonzero(rng.random(len(sparse), np.float32) < chance[self.bins])
+            atoms = pick_in_rows(by_size[self.bins[genes]], rng)
+            sizes = rng.uniform(_ATOM_EDGES[atoms], _ATOM_EDGES[atoms + 1])
+            upward = rng.random(len(genes)) < special.expit(
+                2 * sizes * self.remainder[genes] / sd**2
+            )
+            sparse[genes] = np.where(upward, sizes, -sizes)
+        doubt = sd * np.sqrt(dense_share * (1 - dense_share))
+        normal = rng.standard_normal(len(sparse), np.float32)
+        return sparse + dense_share * (self.remainder - sparse) + doubt * normal
+
+
+def _middles(edges: Floats) -> Floats:
+    return (edges[1:] + edges[:-1]) / 2
+
+
+def _bin_chances(effect: Floats | float, sd: Floats) -> Floats:
+    middles = _middles(_BIN_EDGES)
+    density = sum(np.exp(-0.5 * ((middles + sign * effect) / sd) ** 2) for sign in (-1, 1))
+    return density * np.diff(_BIN_EDGES) / (sd * np.sqrt(2 * np.pi))
+
+
+def _slabs() -> Floats:
+    """The chance of each size of effect, for each shape at each root mean square."""
+    size = _ATOM_EDGES / _SCALES[:, None]
+    below = {
+        "bump": special.ndtr((size - 1) / prior.BUMP_WIDTH),
+        "normal": special.ndtr(size),
+        "laplace": -np.exp(-size * np.sqrt(2)),
+        "t": special.stdtr(3, size * np.sqrt(3)),
+    }
+    chances = np.diff(np.vstack([below[shape] for shape in prior.SPARSE_SHAPES])) + 1e-30
+    return chances / chances.sum(axis=1, keepdims=True)
