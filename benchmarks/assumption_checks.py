@@ -27,6 +27,15 @@ def jacobovic(rng, n, genes=20_000, informative=100):
     return gq.Study(x, x[:, :informative].sum(axis=1), scale="as-is")
 
 
+def prognostic_covariate(rng, n, genes=5000):
+    """Age drives both the hazard and the genes, which add nothing to it."""
+    age = rng.standard_normal((n, 1))
+    event, censoring = rng.exponential(np.exp(-1.5 * age[:, 0])), rng.exponential(1.5, n)
+    outcome = gq.Survival(time=np.minimum(event, censoring), event=event < censoring)
+    x = rng.standard_normal((n, genes)) + age * rng.standard_normal(genes)
+    return gq.Study(x, outcome, scale="as-is", covariates=age)
+
+
 def pilot(
     rng,
     n,
@@ -83,6 +92,7 @@ SETTINGS = {
     "All hold: two groups, n = 100": partial(pilot, n=100, kind="binary"),
     "All hold: survival, n = 150": partial(pilot, n=150, kind="survival"),
     "All hold: covariate, n = 100": partial(pilot, n=100, kind="binary", covariate=True),
+    "Survival, strong covariate, n = 100 (2.3 varies)": partial(prognostic_covariate, n=100),
     "All hold: 50 pairs": partial(pilot, n=100, kind="binary", paired=True),
     "All hold: skewed genes, n = 100": partial(pilot, n=100, kind="binary", noise="skewed"),
     "Laplace effects, n = 100 (2.1 false)": partial(pilot, n=100, effects="laplace"),

@@ -92,6 +92,12 @@ def test_covariates_join_every_model_and_keep_their_coding():
     assert result["bic"]["covariates only"] == pytest.approx(logit("site", train).bic)
 
 
+def test_test_samples_follow_the_studys_choice_of_case(compared):
+    train, test, result = compared
+    swapped = gq.compare_models(study_of(train), MODELS, test=study_of(test, groups=(0, 1)))
+    pd.testing.assert_frame_equal(swapped.table, result.table)
+
+
 def test_replicates_count_once():
     data = cohort(40, 0)
     twice = pd.concat([data, data.rename(index="{}b".format)])
@@ -177,5 +183,7 @@ def test_unsuitable_studies_are_refused():
         gq.compare_models(study_of(data.assign(y=data.g2)), ["g1"])
     with pytest.raises(gq.InputError, match="lack 'g1'"):
         gq.compare_models(study_of(data), ["g1"], test=study_of(data.drop(columns="g1")))
+    with pytest.raises(gq.InputError, match="same two labels"):
+        gq.compare_models(study_of(data), ["g1"], test=study_of(data.assign(y=data.y + 1)))
     with pytest.raises(gq.InputError, match="left out 'g4'"):
         gq.compare_models(study_of(data.assign(g4=1.0)), ["g4"])

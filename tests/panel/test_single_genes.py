@@ -112,10 +112,18 @@ def test_labelled_input_is_joined_by_name():
     found = gq.fit_single_genes(table, labels.iloc[::-1])
     assert (found.index.tolist(), found.attrs["case"]) == (["z", "a", "HLA-DRA"], "tumour")
     np.testing.assert_allclose(found["slope"], gq.fit_single_genes(x, y)["slope"])
-    swapped = gq.fit_single_genes(table, labels, case="normal")
+    swapped = gq.fit_single_genes(table, labels, groups=("normal", "tumour"))
     np.testing.assert_allclose(swapped["slope"], -found["slope"], rtol=1e-5)
     from_study = gq.fit_single_genes(gq.Study(table, labels, scale="as-is"))
     np.testing.assert_allclose(from_study["deviance"], found["deviance"], rtol=1e-5)
+
+
+def test_samples_without_a_label_are_left_out(caplog):
+    x, y = sample(genes=3)
+    labels = pd.Series(np.where(y, "Yes", "no"), np.arange(60)[::-1])
+    labels.iloc[0] = None
+    pd.testing.assert_frame_equal(gq.fit_single_genes(x, labels), gq.fit_single_genes(x[1:], y[1:]))
+    assert "with no 'outcome'" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -125,10 +133,10 @@ def test_labelled_input_is_joined_by_name():
         ([[np.inf], [np.inf], [np.inf]], [0, 1, 1], "missing or infinite"),
         ([["a"], ["b"], ["c"]], [0, 1, 1], "table of numbers"),
         ([1, 2, 3], [0, 1, 1], "samples × genes"),
-        ([[1], [2], [3]], [0, 1], "one label per sample"),
-        ([[1], [2], [3]], [0, 1, 2], "two groups; it has 3"),
-        ([[1], [2], [3]], ["a", None, "b"], "missing for 1"),
-        (pd.DataFrame({"g": [1, 2]}, ["a", "b"]), pd.Series([0, 1]), "no label for 'a'"),
+        ([[1], [2], [3]], [0, 1], "one value for each"),
+        ([[1], [2], [3]], [0, 1, 2], "has 3 groups"),
+        ([[1], [2], [3]], ["a", None, "a"], "only one group"),
+        (pd.DataFrame({"g": [1, 2]}, ["a", "b"]), pd.Series([0, 1]), "do not match"),
     ],
 )
 def test_bad_input_is_refused(x, y, message):

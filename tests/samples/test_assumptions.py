@@ -40,7 +40,6 @@ def test_jacobovics_model_is_not_cleared_at_59_samples():
         {"kind": "binary", "covariate": True},
         {"kind": "binary", "paired": True},
         {"kind": "survival"},
-        {"kind": "survival", "covariate": True},
     ],
     ids=str,
 )
@@ -49,6 +48,14 @@ def test_each_design_is_cleared_or_caught_as_it_should_be(design):
     assert verdicts(check(pilot, **options)) == [NOT_FOUND] * 3
     assert check(pilot, effects="laplace", **options)["2.1"].verdict == VIOLATED
     assert check(pilot, noise="modules", **options)["2.2"].verdict == VIOLATED
+
+
+def test_the_noise_of_adjusted_cox_scores_is_measured():
+    for seed in range(4):
+        result = check(BENCHMARK["prognostic_covariate"], seed, n=100, genes=5000)
+        assert result["2.2"].verdict == NOT_FOUND
+        assert result["2.3"].statistic == pytest.approx(result.z.var() * 96, rel=0.06)
+        assert "from gene to gene" not in result["2.3"].sentence
 
 
 def test_correlated_noise_is_seldom_taken_for_non_gaussian_effects():

@@ -69,7 +69,8 @@ class AveragedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 f"Only binary classification is supported. y has {len(self.classes_)} class(es): "
                 f"{name_some(self.classes_)}. Give samples of two."
             )
-        fits = fit_each_gene(x, codes.astype(float))
+        cases = codes.astype(float)
+        fits = fit_each_gene(x, cases)
         self.genes_ = best = np.argsort(fits.deviance, kind="stable")[: self.n_models]
         weights = relative_weights(
             self.weights, fits.deviance[best], 1 - fits.errors[best] / len(x)
@@ -79,7 +80,7 @@ class AveragedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.intercepts_, self.slopes_ = fits.intercept[best], fits.slope[best]
         self.separated_ = fits.separated[best]
         self._stepped = self.separated_ & (self.separated == "limit")
-        self._steps = Steps.fit(x[:, best[self._stepped]], codes)
+        self._steps = Steps.fit(x[:, best[self._stepped]], cases)
         return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:

@@ -8,8 +8,8 @@ import pandas as pd
 from genequorum.core.arrays import Floats, Ints
 from genequorum.core.errors import InputError, name_some
 from genequorum.outcomes.binary import Binary
-from genequorum.outcomes.readouts import Probability
 from genequorum.panel.formula import Term
+from genequorum.study.columns import label_key
 from genequorum.study.study import Study
 
 
@@ -45,9 +45,19 @@ def held_out_samples(study: Study, genes: list[str], outcome: Binary, test: Stud
         raise InputError(f"The test samples lack {name_some(absent)}.")
     preparation, inputs = study.preparation.restrict(_positions(study, genes))
     found = test.measured.get_indexer(study.measured[inputs])
-    x = preparation.transform(np.where(found >= 0, test.values[:, found], np.nan))
+    given = np.where(found >= 0, test.values[:, found], np.nan)
+    if warning := preparation.scale_warning(given):
+        warning.announce()
+    x = preparation.transform(given)
     values = np.hstack([x, study.coding.transform(_covariates_as_given(test, study))])
-    y = test.outcome.read_as(Probability(outcome.case, outcome.control)).y
+    labels = [label_key(label) for label in (test.outcome.case, test.outcome.control)]
+    known = [label_key(label) for label in (outcome.case, outcome.control)]
+    if sorted(labels) != sorted(known):
+        raise InputError(
+            f"The study has {outcome.describe()}, but the test samples have "
+            f"{test.outcome.describe()}. Use the same two labels."
+        )
+    y = test.outcome.y if labels == known else 1 - test.outcome.y
     return Samples(pd.DataFrame(values, test.samples, [*genes, *study.coding.names]), y)
 
 

@@ -132,6 +132,10 @@ def _null_correlations(count: int, n: int, rng: np.random.Generator) -> Floats:
 
 
 def _whole(name: str, value: object, least: int, most: int = 10**9) -> int:
-    if isinstance(value, int | float | np.number) and least <= value <= most and value % 1 == 0:
+    if (
+        isinstance(value, int | float | np.integer | np.floating)
+        and least <= value <= most
+        and value % 1 == 0
+    ):
         return int(value)
     raise InputError(f"{name} must be a whole number from {least} to {most:,}; got {value!r}.")

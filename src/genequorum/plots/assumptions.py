@@ -57,7 +57,7 @@ def plot_gene_correlations(correlations: Floats, df: int, ax: "Axes | None" = No
     """Correlations between random pairs of genes, whose residuals have ``df`` dimensions."""
     ax = axes(ax, "Correlation between two genes, apart from the outcome", "Density of pairs")
     df = max(df, 2)
-    reach = min(np.abs(correlations).max(initial=4 / np.sqrt(df)), 1)
+    reach = min(float(np.abs(correlations).max(initial=4 / df**0.5)), 1.0)
     _fill(ax, correlations, _edges(-reach, reach), BLUE, "This study")
     grid = np.linspace(-reach, reach, 401)[1:-1]
     chance = (1 - grid**2) ** ((df - 3) / 2) / special.beta(0.5, (df - 1) / 2)
@@ -68,9 +68,9 @@ def plot_gene_correlations(correlations: Floats, df: int, ax: "Axes | None" = No
 def plot_noise_variances(observed: Floats, permuted: Floats, ax: "Axes | None" = None) -> "Axes":
     """Genes' estimated noise, beside the estimates where the assumption is made to hold."""
     ax = axes(ax, "Estimated noise variance over that assumed", "Density of genes")
-    edges = _edges(0, max(np.quantile(observed, 0.995), np.quantile(permuted, 0.995), 2))
+    edges = _edges(0, float(np.quantile(np.append(observed, permuted), 0.998)))
     _fill(ax, observed, edges, BLUE, "This study")
-    ax.stairs(_density(permuted, edges), edges, color=GREY, linewidth=1.5, label="Outcome permuted")
+    ax.stairs(_density(permuted, edges), edges, color=GREY, linewidth=1.5, label="Samples shuffled")
     return _with_legend(ax)
 
 

@@ -1,7 +1,7 @@
 """Assumption 2.3: the noise in every gene's z has variance 1 / (n - 3).
 
 Each gene's variance is estimated from its influence function, which assumes nothing about the
-gene. That estimate is noisy, and biased in small groups; permuting the outcome measures both.
+gene. That estimate is noisy, and biased in small groups; shuffling the samples measures both.
 """
 
 from functools import partial
@@ -12,6 +12,7 @@ from scipy import sparse, special
 
 from genequorum.core.arrays import Floats
 from genequorum.core.parallel import map_seeded
+from genequorum.outcomes.adjustment import Adjustment
 from genequorum.outcomes.interface import GeneTest
 from genequorum.plots.assumptions import plot_noise_variances
 from genequorum.samples.assumption_verdicts import (
@@ -22,6 +23,7 @@ from genequorum.samples.assumption_verdicts import (
     gaussian_answer,
     shuffle,
     subjects_of,
+    unit_residuals,
 )
 from genequorum.samples.gaussian import effect_spread
 from genequorum.study.units import Units
@@ -36,6 +38,17 @@ _FEWEST_GENES = 100
 _SMALLEST_RATIO = 1e-3
 
 
+class _Genes(NamedTuple):
+    x: Floats
+    test: GeneTest
+    adjustment: Adjustment
+
+    @property
+    def df(self) -> int:
+        """The n - 3 of the assumption, less whatever is adjusted for."""
+        return max(self.adjustment.residual_df - 1, 1)
+
+
 class _Test(NamedTuple):
     p: float
     power: float
@@ -44,11 +57,11 @@ class _Test(NamedTuple):
 def check_variance(units: Units, top: int, rng: np.random.Generator) -> Check:
     association = units.association
     count = max(_CELLS // len(units.x), _FEWEST_GENES)
-    genes = np.sort(rng.permutation(units.x.shape[1])[:count])
-    some = Units(units.x.take(genes, axis=1), units.outcome, units.adjustment)
-    df = _noise_df(units)
-    observed = _variance_ratios(some, association.test)
-    resamples = map_seeded(_permute, some, range(PERMUTATIONS), rng, "Permuting the outcome")
+    genes = np.sort(rng.permutation(np.flatnonzero(association.z))[:count])
+    residuals = unit_residuals(units.x.take(genes, axis=1), units.adjustment)
+    some = _Genes(residuals, association.test, units.adjustment)
+    observed = _variance_ratios(some)
+    resamples = map_seeded(_permute, some, range(PERMUTATIONS), rng, "Shuffling samples")
     permuted, actual = (np.array(part) for part in zip(*resamples, strict=True))
 
     # The estimates' mean, rescaled by how they compare with z's actual variance in permutations
@@ -72,7 +85,7 @@ def check_variance(units: Units, top: int, rng: np.random.Generator) -> Check:
     sentence = f"On average, the noise in z has {ratio:.2f} times the variance assumed"
     if verdict == VIOLATED and shift.p <= LEVEL:
         sentence += "."
-        consequence = _correction(association.z, ratio, df, top)
+        consequence = _correction(association.z, ratio, some.df, top)
     elif verdict == VIOLATED:
         sentence += (
             f", but it differs from gene to gene, typically by a factor of "
@@ -102,24 +115,22 @@ def check_variance(units: Units, top: int, rng: np.random.Generator) -> Check:
     )
 
 
-def _noise_df(units: Units) -> int:
-    """The n - 3 of the assumption, less whatever is adjusted for."""
-    return max(units.adjustment.residual_df - 1, 1)
-
-
-def _variance_ratios(units: Units, test: GeneTest) -> Floats:
+def _variance_ratios(genes: _Genes) -> Floats:
     """Each gene's sandwich variance, clustered by subject, over that assumed."""
-    n = len(units.x)
-    summing = sparse.csr_array((np.full(n, 1 / n), (subjects_of(units.adjustment), np.arange(n))))
-    errors = summing @ test.influence(units.x)
-    return np.maximum(np.einsum("ij,ij->j", errors, errors) * _noise_df(units), _SMALLEST_RATIO)
+    n = len(genes.x)
+    summing = sparse.csr_array((np.full(n, 1 / n), (subjects_of(genes.adjustment), np.arange(n))))
+    errors = summing @ genes.test.influence(genes.x)
+    return np.maximum(np.einsum("ij,ij->j", errors, errors) * genes.df, _SMALLEST_RATIO)
 
 
-def _permute(units: Units, _: int, rng: np.random.Generator) -> tuple[Floats, float]:
-    """With the outcome shuffled: each gene's estimated ratio, and the actual one over genes."""
-    test = units.outcome.take(shuffle(units.adjustment, rng)).gene_test(units.adjustment)
-    z, _effects = test.scores(units.x)
-    return _variance_ratios(units, test), float(np.mean(z**2) * _noise_df(units))
+def _permute(genes: _Genes, _: int, rng: np.random.Generator) -> tuple[Floats, float]:
+    """With samples shuffled: each gene's estimated ratio, and the actual one over genes.
+
+    It is the genes that move, so that the outcome keeps its relation to the covariates.
+    """
+    shuffled = genes._replace(x=genes.x[shuffle(genes.adjustment, rng)])
+    z, _effects = genes.test.scores(shuffled.x)
+    return _variance_ratios(shuffled), float(np.mean(z**2) * genes.df)
 
 
 def _test(departure: float, error: float, harmless: float, clear: float) -> _Test:

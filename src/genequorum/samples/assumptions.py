@@ -86,6 +86,10 @@ def check_assumptions(study: Study, *, top: int = 50, rng: Seed = None) -> Assum
     """
     units = study.units
     check_top(top, units.x.shape[1])
+    if not units.association.z.any():
+        raise InputError(
+            "No gene varies with the outcome once the covariates are removed. Drop some."
+        )
     effects_rng, independence_rng, variance_rng = np.random.default_rng(rng).spawn(3)
     with one_blas_thread():
         noise = resample_noise(units, effects_rng)
