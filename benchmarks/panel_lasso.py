@@ -129,7 +129,7 @@ def compare(kind, splits, cache):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=TASKS)
-    parser.add_argument("--splits", type=int, default=10)
+    parser.add_argument("--splits", type=int, default=20)
     parser.add_argument("--cache", type=Path)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

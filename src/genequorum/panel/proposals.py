@@ -1,7 +1,5 @@
 """Two ways to order genes: distilling a dense model, and following sharp evidence."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy import special
 
@@ -12,24 +10,13 @@ from genequorum.panel.screening import Pool, Screen
 _POOL = 200
 _NEAR_COPY = 0.9
 _UNLIKELY_Z, _SURE_Z = 5.0, 6.5  # where luck becomes an unlikely account of a gene, and no account
-_LEAST_TRUE_SHARE = 0.45
+_LEAST_TRUE_SHARE = 0.35
+_TEACHER_RIDGE = 2  # in samples, as is the next
+_STUDENT_RIDGE = 150
+_DIFFUSE_RIDGE, _DIFFUSE_DISCOUNT = 50, 0.3
 _SHARP_RIDGE = 0.01
 _MOST_SCREENS = 5
 _SUBJECTS_PER_GENE = 8  # with fewer, an unshrunk search can fit anything
-
-
-@dataclass(frozen=True)
-class _Shrinkage:
-    """Ridge penalties, in samples, and how much of an unsure gene's own effect is discounted."""
-
-    teacher: float
-    student: float
-    discount: float
-
-
-_DIRECT = _Shrinkage(teacher=3, student=100, discount=0)
-# The discount favours genes that stand for many others over those that look good alone.
-_DIFFUSE = _Shrinkage(teacher=2, student=50, discount=0.3)
 
 
 def distil(screen: Screen, limit: int, diffuse: bool) -> Steps:
@@ -38,7 +25,6 @@ def distil(screen: Screen, limit: int, diffuse: bool) -> Steps:
     The outcome is too noisy to tell a good gene from a lucky one. The dense model's fitted values
     have lost most of that noise, so a search against them makes fewer lucky picks.
     """
-    shrinkage = _DIFFUSE if diffuse else _DIRECT
     variability = _variability(screen.spreads[0])
     z = np.arctanh(np.minimum(np.abs(screen.correlations), 0.999))
     z *= np.sqrt(screen.subjects)
@@ -48,11 +34,13 @@ def distil(screen: Screen, limit: int, diffuse: bool) -> Steps:
     z, priors = (np.take_along_axis(a, pool.genes, axis=1).astype(float) for a in (z, priors))
     priors = priors * _true_shares(z, screen) ** 4 + 1e-30
 
-    ridge = shrinkage.teacher * screen.replication * priors.sum(axis=1, keepdims=True) / priors
+    ridge = _TEACHER_RIDGE * screen.replication * priors.sum(axis=1, keepdims=True) / priors
     teacher = _ridge_weights(pool, screen.response, ridge)
     target = (pool.values @ teacher[:, :, None])[:, :, 0] * screen.masks
-    discounts = shrinkage.discount * special.expit(2 * (_SURE_Z - z)) * teacher * screen.counts
-    penalty = shrinkage.student * screen.replication / variability[pool.genes]
+    # Discounting an unsure gene's own effect favours genes that stand for many others.
+    student, discount = (_DIFFUSE_RIDGE, _DIFFUSE_DISCOUNT) if diffuse else (_STUDENT_RIDGE, 0)
+    discounts = discount * special.expit(2 * (_SURE_Z - z)) * teacher * screen.counts
+    penalty = student * screen.replication / variability[pool.genes]
     return select_forward(pool, target, penalty, limit, _NEAR_COPY, discounts)
 
 
@@ -96,7 +84,10 @@ def _true_shares(z: Floats, screen: Screen) -> Floats:
     """One less the false discovery rate at each gene. Beside one strong gene it mutes the rest."""
     ranks = (-z).argsort(axis=1).argsort(axis=1) + 1
     p = 2 * special.ndtr(-z * np.sqrt(np.maximum(1 - 3 / screen.subjects, 0)))
-    return np.maximum(1 - p * screen.spreads.shape[1] / ranks, _LEAST_TRUE_SHARE)
+    expected = p * screen.spreads.shape[1]
+    # Luck's best gene may well beat its expectation: allow for one more, unless that is remote.
+    false = expected + np.minimum(10 * expected, 1)
+    return np.maximum(1 - false / ranks, _LEAST_TRUE_SHARE)
 
 
 def _evidence(explained: Floats, subjects: Floats) -> Floats:

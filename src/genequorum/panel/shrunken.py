@@ -10,9 +10,10 @@ from genequorum.panel.screening import Screen
 from genequorum.panel.training import Model, Training
 
 _INNER_FOLDS = 5
-_GENE_PRICE = 0.022  # over the root of the subjects: the gain in correlation that a gene must bring
+_GENE_PRICE = 0.028  # over the root of the subjects: the gain in correlation that a gene must bring
 _USUAL_CORRELATION, _USUAL_WEIGHT = 0.3, 50  # a prior on a panel's strength, worth so many subjects
 _SATURATION = 0.8
+_CURVE_WEIGHT = 2000  # the subjects at which measured and smooth curves count the same
 _LEAD, _DECISIVE_LEAD = 10, 40  # in deviance on unseen samples
 _SLOPE_PRIOR = 0.15
 _SEEN_SHARE = 0.1
@@ -64,13 +65,15 @@ def _unseen_correlations(steps: Steps, response: Floats) -> Floats:
 def _worthwhile_size(steps: Steps, strengths: Floats, subjects: float) -> int:
     """Add genes while each brings more than its price.
 
-    Cross-validated scores are too noisy to compare sizes by. They give only the height of the
-    curve; its shape is how closely each size follows the dense model, which is smooth.
+    Except in large studies, cross-validated scores are too noisy to compare sizes by. They give
+    the curve's height; its shape is mostly how closely each size follows the dense model.
     """
     measured = max(float(strengths[:15].mean()), 0)
     strength = np.average([measured, _USUAL_CORRELATION], weights=[subjects, _USUAL_WEIGHT])
     # Near perfect prediction there is little left for another gene to gain.
-    at_stake = strength * (1 - _SATURATION * strength**2)
+    at_stake = 1 - _SATURATION * strength**2
     fidelity = steps.fidelity[:, : steps.lengths[0]].mean(axis=0)
     prices = _GENE_PRICE / np.sqrt(subjects) * np.arange(len(fidelity))
-    return int(np.argmax(at_stake * np.sqrt(fidelity) - prices)) + 1
+    trust = subjects / (subjects + _CURVE_WEIGHT)
+    curve = (1 - trust) * strength * np.sqrt(fidelity) + trust * strengths[: len(fidelity)]
+    return int(np.argmax(at_stake * curve - prices)) + 1
