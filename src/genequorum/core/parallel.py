@@ -50,6 +50,21 @@ def _in_worker(work: Callable[..., Result], *arguments: Any) -> Result:
         _worker.busy = nested
 
 
+class _Parcel:
+    """Data for every unit of a loop. Its stated size makes joblib send it to a cluster just once."""
+
+    def __init__(self, content: Any) -> None:
+        self.content = content
+
+    def __sizeof__(self) -> int:
+        return 2**20
+
+
+def _run_unit(work: Callable[..., Result], parcel: _Parcel, *arguments: Any) -> Result:
+    with one_blas_thread():  # for a worker in another process, which the caller's limit misses
+        return _in_worker(work, parcel.content, *arguments)
+
+
 def _workers() -> int:
     if getattr(_worker, "busy", False):
         return 1
@@ -70,8 +85,9 @@ def map_seeded(
     loop can run on a cluster.
     """
     streams = np.random.default_rng(rng).spawn(len(units))
+    parcel = _Parcel(shared)
     calls = (
-        joblib.delayed(_in_worker)(work, shared, unit, stream)
+        joblib.delayed(_run_unit)(work, parcel, unit, stream)
         for unit, stream in zip(units, streams, strict=True)
     )
     with one_blas_thread():

@@ -14,6 +14,8 @@ ROUNDING = 1e-13  # a sum of squares this far below the raw one is a constant's 
 class CorrelationTest(GeneTest):
     """The t test of a gene regressed on the outcome; the effect is that slope."""
 
+    name = "Pearson's correlation"
+
     def __init__(self, y: Floats, adjustment: Adjustment) -> None:
         residuals = adjustment.remove(y.astype(float))
         self._adjustment = adjustment

@@ -18,6 +18,8 @@ class CoxScoreTest(GeneTest):
     The effect is the log hazard ratio per unit of the gene after one Newton step from zero.
     """
 
+    name = "the Cox score test"
+
     def __init__(self, time: Floats, event: Bools, adjustment: Adjustment) -> None:
         self._covariates = adjustment.basis
         self._sets = _fit_covariates(time, event, self._covariates)

@@ -17,7 +17,7 @@ _BIN_EDGES = np.r_[np.arange(0, 6, 0.15), np.arange(6, 13.6, 0.3)]
 _ATOM_EDGES = np.r_[np.arange(0, 6, 0.2), np.arange(6, 14.1, 0.4)]
 _SCALES = np.geomspace(0.7, 9, 14)
 _CORE_WIDTHS = 80
-_SHARES = 14
+_SHARES = 20
 _FULL_BIN = 3000  # no model fits a bin's count to much better than 2%, however many genes it holds
 
 

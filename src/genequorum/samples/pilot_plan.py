@@ -49,7 +49,7 @@ class PilotPlan(Plan):
             replicate_list(listed, self.posterior, self.model.seed, self.model.noise, information),
             np.isin(self.model.run(self.top).true_lists, listed).mean(axis=1),
         ]
-        low, middle, high = np.quantile(overlaps, tails(self.level), axis=1)
+        low, middle, high = np.transpose([np.quantile(one, tails(self.level)) for one in overlaps])
         index = pd.Index(["replicate", "truth"], name="against")
         return pd.DataFrame({"overlap": middle, "low": low, "high": high}, index)
 
@@ -70,9 +70,16 @@ class PilotPlan(Plan):
         )
         return table.iloc[np.argsort(-np.abs(self.z), kind="stable")]
 
-    def to_dict(self, target: float = 0.5, assurance: float | None = None) -> dict[str, Any]:
-        return super().to_dict(target, assurance) | {
+    def facts(self) -> dict[str, Any]:
+        return super().facts() | {
             "signal_p": self.signal_p,
             "signal_detected": self.signal_detected,
             "present_list": self.present_list.to_dict("index"),
         }
+
+    def remarks(self) -> list[str]:
+        overlap, low, high = self.present_list.loc["truth"]
+        return [
+            f"About {overlap:.0%} ({low:.0%} to {high:.0%}) of this study's own top {self.top} "
+            f"are expected to be in the population's true top {self.top}."
+        ]

@@ -22,6 +22,12 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 LENGTHS = (10, 20, 50, 100, 200)
+TARGETS = (0.3, 0.5, 0.7)
+
+_CAVEATS = {
+    "gaussian": "This is the published Gaussian model, which can be wrong a hundredfold.",
+    "scenario": "These figures are only as right as the assumed effects. Try weaker ones too.",
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -159,9 +165,7 @@ class Plan:
         ylabel = f"Top-{self.top} overlap with {'a replicate' if against == 'replicate' else 'the truth'}"
         return plots.overlap_curves(curves, self.design.unit, ylabel, target, self.pilot_n, ax)
 
-    def plot_lengths(
-        self, ax: "Axes | None" = None, targets: ArrayLike = (0.3, 0.5, 0.7)
-    ) -> "Axes":
+    def plot_lengths(self, ax: "Axes | None" = None, targets: ArrayLike = TARGETS) -> "Axes":
         """Draw the required size against list length, for each target."""
         return plots.sizes_by_length(self.list_lengths(targets), self.design.unit, self.pilot_n, ax)
 
@@ -174,21 +178,31 @@ class Plan:
     def label(self) -> str:
         return {"posterior": "Forecast", "gaussian": "Gaussian model"}.get(self.method, "Scenario")
 
-    def to_dict(self, target: float = 0.5, assurance: float | None = None) -> dict[str, Any]:
+    @property
+    def lengths(self) -> list[int]:
+        """The list lengths that are compared by default."""
+        return self._lengths(None)
+
+    def facts(self) -> dict[str, Any]:
+        """What holds whatever the target."""
         return {
-            "method": self.method,
-            "top": self.top,
-            "genes": self.genes,
-            "level": self.level,
-            "pilot_n": self.pilot_n,
-            "required": {
-                one: self.required(target, one, assurance=assurance).to_dict() for one in AGAINST
-            },
-            "curve": {one: records(self.curve(against=one)) for one in AGAINST},
+            name: getattr(self, name) for name in ("method", "top", "genes", "level", "pilot_n")
+        }
+
+    def remarks(self) -> list[str]:
+        """Sentences to go with any answer."""
+        return [_CAVEATS[self.method]]
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.facts() | {
+            "required": {against: self.required(0.5, against).to_dict() for against in AGAINST},
+            "curve": {against: records(self.curve(against=against)) for against in AGAINST},
         }
 
     def __repr__(self) -> str:
-        return "\n".join(str(self.required(0.5, against)) for against in AGAINST)
+        return "\n".join(
+            [*(str(self.required(0.5, against)) for against in AGAINST), *self.remarks()]
+        )
 
     def _band(self, sizes: Any, top: int | None, against: str, margin: float) -> Any:
         if against not in AGAINST:

@@ -50,5 +50,5 @@ DENSE_ZERO_WITHOUT_AXES = 0.5
 # Large effects on a few genes
 SPARSE_SHARE = Size(0.01, 2.0, zero=0.5)
 SPARSE_EFFECT = Size(0.2, 0.8)
-SPARSE_SHAPES = {"bump": 0.25, "normal": 0.25, "laplace": 0.25, "t": 0.25}
+SPARSE_SHAPES = {"bump": 0.4, "normal": 0.2, "laplace": 0.2, "t": 0.2}
 BUMP_WIDTH = 0.15

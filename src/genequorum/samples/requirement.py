@@ -89,6 +89,25 @@ class Requirement:
         return self.status.capitalize()
 
     @property
+    def brief(self) -> str:
+        """The answer with its interval, as part of a sentence."""
+        shown = self.rounded
+        if self.low is None:
+            return f"more than {self.most_samples:,} {self.unit}"
+        if self.estimate is None:
+            return f"at least {shown['low']:,} {self.unit}, and perhaps no size is enough"
+        return f"about {shown['estimate']:,} {self.unit}{self._bounds}"
+
+    @property
+    def _bounds(self) -> str:
+        shown = self.rounded
+        if self.high is None:
+            return f" (at least {shown['low']:,}; this pilot sets no upper bound)"
+        if self.low == self.high:
+            return ""
+        return f" ({self.level:.0%} interval {shown['low']:,} to {shown['high']:,})"
+
+    @property
     def goal(self) -> str:
         surely = "" if self.assurance is None else f" in {self.assurance:.0%} of studies"
         share = f"{self.target * 100:.3g}%"
@@ -97,7 +116,7 @@ class Requirement:
     @property
     def detail(self) -> str:
         """What follows the headline."""
-        shown, interval = self.rounded, f"{self.level:.0%} interval"
+        shown = self.rounded
         if self.status == "no signal detected":
             bound = f"at least {shown['low']:,}" if self.low else f"more than {self.most_samples:,}"
             return (
@@ -112,11 +131,7 @@ class Requirement:
             )
         if self.status == "cannot tell":
             return f"That is the lower bound for {self.goal}. No size may be enough."
-        text = f"That is the size for {self.goal}"
-        if self.high is None:
-            text += f" (at least {shown['low']:,}; this pilot sets no upper bound)"
-        elif self.low != self.high:
-            text += f" ({interval} {shown['low']:,} to {shown['high']:,})"
+        text = f"That is the size for {self.goal}{self._bounds}"
         if self.shares:
             parts = (
                 f"{round((shown['estimate'] or 0) * share):,} {name}"

@@ -1,0 +1,3 @@
+from genequorum.cli import main
+
+main()

@@ -1,0 +1,133 @@
+"""The report's answers, its verdict, and what to notice in each figure."""
+
+import pandas as pd
+
+from genequorum.panel.predictor import count_genes
+from genequorum.report.analysis import Analysis
+from genequorum.samples.requirement import Requirement
+
+_FIRM_RATIO = 3  # between the ends of an interval for the sample size
+_FIRM_WIDTH = 0.2  # of an interval for AUC, R² or the C-index
+WANTED_POWER = 0.8
+
+_METRIC_MEANINGS = {
+    "AUC": "An AUC of 0.5 is a coin toss and 1 is perfect.",
+    "R²": "R² is the share of the outcome's variation that is explained.",
+    "C-index": "A C-index of 0.5 is a coin toss and 1 is perfect.",
+}
+
+
+def answers(analysis: Analysis) -> dict[str, dict[str, str]]:
+    required, panel = analysis.required, analysis.panel
+    main = panel.performance.iloc[0]
+    figure = (
+        f"{panel.metric} was {main['estimate']:.2f} ({panel.level:.0%} interval "
+        f"{main['low']:.2f} to {main['high']:.2f})"
+    )
+    meaning = _METRIC_MEANINGS.get(panel.metric, "")
+    if panel.genes:
+        headline = count_genes(len(panel.genes))
+        whole = " with the covariates" if panel.over_covariates else ""
+        detail = f"On samples it had not seen, the predictor's {figure}{whole}. {meaning}"
+    else:
+        headline = "No panel is recommended"
+        rival = "the covariates alone" if panel.over_covariates else "chance"
+        detail = f"On samples it had not seen, the best attempt's {figure}: not clearly better than {rival}. {meaning}"
+    if panel.over_covariates:
+        detail += f" {panel.over_covariates.sentence}"
+    return {
+        "samples": {"headline": required.headline, "detail": required.detail},
+        "genes": {"headline": headline, "detail": detail},
+    }
+
+
+def verdict(analysis: Analysis) -> dict[str, str]:
+    """How far to trust the answers: a grade (firm, rough or weak), a title and the reasons."""
+    required, panel = analysis.required, analysis.panel
+    grade, title, reason = _sample_size_verdict(required)
+    reasons = [reason]
+    main = panel.performance.iloc[0]
+    if panel.genes and not required.signal_detected:
+        reasons.append(
+            "The panel passed its validation, but with no signal in the gene list, treat it as a lead to confirm."
+        )
+    elif panel.genes:
+        vague = main["high"] - main["low"] > _FIRM_WIDTH
+        accuracy = "known only roughly" if vague else "measured well within this study"
+        reasons.append(
+            f"The panel's accuracy is {accuracy}; another hospital or platform may give less."
+        )
+    elif required.signal_detected:
+        reasons.append(
+            "Some genes are associated with the outcome, but too weakly to predict it for one patient from a study of this size."
+        )
+    if any(note.warning for note in analysis.study.notes):
+        reasons.append("Read the warnings below first: they bear on both answers.")
+        if grade == "firm":
+            grade, title = "rough", "Check the data before planning"
+    return {"grade": grade, "title": title, "text": " ".join(reasons)}
+
+
+def _sample_size_verdict(required: Requirement) -> tuple[str, str, str]:
+    if not required.signal_detected:
+        reason = "The top genes are what noise alone would give. Signal too weak for a study of this size to see is not ruled out."
+        return "weak", "Do not plan a study on this list", reason
+    if required.status == "out of reach":
+        reason = (
+            "There is signal, but too few genes stand clear of the rest to fill a list this long."
+        )
+        return "weak", "Change the list or the target", reason
+    if required.estimate is None or required.high is None or required.low is None:
+        reason = "There is signal, but only a larger pilot can say how many samples are enough."
+        return "weak", "Rely on the lower bound only", reason
+    if required.beyond_validation or required.high > _FIRM_RATIO * required.low:
+        reason = "The sample size is uncertain severalfold or lies far beyond the pilot. Forecast again when more samples are in."
+        return "rough", "A rough guide", reason
+    reason = "The signal is clear and the sample size lies within the range where forecasts have been checked. To be safe, plan for the upper end of its interval."
+    return "firm", "Firm enough to plan with", reason
+
+
+def notices(analysis: Analysis, power: pd.DataFrame) -> dict[str, str]:
+    """What to notice in the figures about sample size and the gene list."""
+    plan, settings = analysis.plan, analysis.settings
+    now = plan.curve(analysis.study.n).iloc[0]
+    truth, gaussian = (
+        one.required(settings.target, against, assurance=settings.assurance)
+        for one, against in ((plan, "truth"), (analysis.gaussian, "replicate"))
+    )
+    supported = plan.supported_length(target=settings.target)
+    support = "no list" if supported is None else f"a list of about {supported} genes"
+    found = int((analysis.genes["q"] <= settings.fdr).sum())
+    return {
+        "overlap": (
+            f"Two studies of the pilot's size would share about {_share(now)} of their top "
+            f"{plan.top}. The published Gaussian model, shown for comparison only, asks for "
+            f"{gaussian.brief}."
+        ),
+        "overlap_truth": (
+            "Matching the population's true list is easier, since only one of the two lists is "
+            f"noisy. For {settings.target:.0%} the answer is {truth.brief}."
+        ),
+        "lengths": f"At its present size and a target of {settings.target:.0%}, this study supports {support}.",
+        "power": (
+            f"This study finds {found:,} {'gene' if found == 1 else 'genes'} at a false discovery rate of "
+            f"{settings.fdr * 100:g}%. {_power_sentence(analysis, power)}"
+        ),
+        "genes": " ".join(plan.remarks()),
+    }
+
+
+def _power_sentence(analysis: Analysis, power: pd.DataFrame) -> str:
+    if not analysis.plan.signal_detected:
+        return "With no signal detected, the curve shows only what this pilot cannot rule out."
+    enough = power[power["power"] >= WANTED_POWER]
+    row = power.iloc[-1] if enough.empty else enough.iloc[0]
+    return (
+        f"A study of {row['n']:,.0f} {analysis.plan.design.unit} would find about {row['power']:.0%} of the true "
+        f"top {analysis.plan.top} ({row['power_low']:.0%} to {row['power_high']:.0%}). Finding genes takes fewer "
+        "samples than ranking them reproducibly."
+    )
+
+
+def _share(row: pd.Series) -> str:
+    return f"{row['overlap']:.0%} ({row['low']:.0%} to {row['high']:.0%})"
