@@ -3,14 +3,14 @@
     python benchmarks/assumption_checks.py [--pilots 100] [--only TEXT]
 
 Prints, for each simulated setting, the share of pilots with each verdict; then the verdicts on the
-public cohorts in ../shared/data, if they are there. The whole run takes about ten minutes.
+public cohorts in ../shared/data, if they are there. The whole run takes about five minutes.
 """
 
 import argparse
 import logging
 import time
 from collections import Counter
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,8 @@ import genequorum as gq
 COHORTS = Path(__file__).resolve().parents[2] / "shared" / "data"
 VERDICTS = ("violated", "no violation found", "too few samples to tell")
 SURVIVAL = {"time": "time", "event": "event"}
+
+golub = cache(gq.example_study)
 
 
 def jacobovic(rng, n, genes=20_000, informative=100):
@@ -34,6 +36,12 @@ def prognostic_covariate(rng, n, genes=5000):
     outcome = gq.Survival(time=np.minimum(event, censoring), event=event < censoring)
     x = rng.standard_normal((n, genes)) + age * rng.standard_normal(genes)
     return gq.Study(x, outcome, scale="as-is", covariates=age)
+
+
+def shuffled_golub(rng):
+    """Real genes, with their correlations and tails, against an outcome that means nothing."""
+    study = golub()
+    return gq.Study(study.x, rng.permutation(study.outcome.y), scale="as-is")
 
 
 def pilot(
@@ -98,6 +106,7 @@ SETTINGS = {
     "Laplace effects, n = 100 (2.1 false)": partial(pilot, n=100, effects="laplace"),
     "Modules, n = 100 (2.2 false)": partial(pilot, n=100, noise="modules"),
     "Modules, no effects, n = 100 (2.2 false)": partial(pilot, n=100, sigma=0, noise="modules"),
+    "Golub's genes, shuffled outcome (2.2 false)": shuffled_golub,
     "Cases twice as variable, n = 100 (2.3 false)": partial(
         pilot, n=100, sigma=0, kind="binary", case_variance=2
     ),

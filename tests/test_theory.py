@@ -102,6 +102,15 @@ def test_two_groups_break_the_variance_assumption(shift, ratio, prevalence):
     assert abs(expected - 1) > 0.2
 
 
+@pytest.mark.parametrize(("n", "found"), [(103, 4), (303, 9), (403, None)])
+def test_correct_selection_matches_simulation(n, found):
+    z = np.random.default_rng(0).standard_normal((STUDIES, 200)) / np.sqrt(n - 3)
+    z[:, :10] += np.arctanh(0.2)
+    listed = (np.argsort(-np.abs(z))[:, :10] < 10).sum(axis=1)
+    chance = theory.correct_selection(n, genes=200, top=10, rho=0.2, found=found)
+    assert 0.1 < chance == pytest.approx(np.mean(listed >= (found or 10)), abs=0.025)
+
+
 def test_impossible_arguments_are_refused():
     with pytest.raises(InputError, match="must correlate between"):
         theory.gaussian_covariance(0.9, 0.9, 0)

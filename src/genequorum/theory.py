@@ -8,14 +8,17 @@ import math
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import special
 
 from genequorum.core.arrays import Floats
 from genequorum.core.errors import InputError
 from genequorum.outcomes.adjustment import Adjustment
 from genequorum.outcomes.correlation import CorrelationTest
+from genequorum.samples.gaussian import FEWEST_SAMPLES, chance_listed
 
 __all__ = [
     "binary_z_variance",
+    "correct_selection",
     "correlation_covariance",
     "gaussian_covariance",
     "impossible_effects",
@@ -137,6 +140,27 @@ def unequal_spread_z_variance(variance_ratio: float, prevalence: float) -> float
         raise InputError(f"The ratio of variances must be positive; got {variance_ratio}.")
     others = 1 - prevalence
     return (others * variance_ratio + prevalence) / (prevalence * variance_ratio + others)
+
+
+def correct_selection(
+    n: int, *, genes: int, top: int, rho: float, found: int | None = None
+) -> float:
+    """The probability of correct selection, as ranking-and-selection procedures define it.
+
+    Of the ``genes``, ``top`` correlate by ``rho`` with the outcome and the rest not at all, with
+    noise as in assumptions 2.2 and 2.3. This is the chance that the top list of a study of ``n``
+    samples holds at least ``found`` of them: by default, all.
+    """
+    _check_correlations(rho)
+    found = top if found is None else found
+    if n < FEWEST_SAMPLES or not 1 <= found <= top < genes:
+        raise InputError(f"n must be at least {FEWEST_SAMPLES}, and 1 <= found <= top < genes.")
+    # The list succeeds if the found-th strongest true gene has at most top - found others above it.
+    effect = np.array(abs(math.atanh(rho)) * math.sqrt(n - 3))
+    edges = np.linspace(max(effect - 9, 0), effect + 9, 10_000)
+    below = special.bdtr(found - 1, top, np.minimum(chance_listed(effect, edges), 1))
+    rival = chance_listed(np.zeros(1), (edges[1:] + edges[:-1]) / 2)
+    return float(np.diff(below) @ special.bdtr(min(top - found, genes - top), genes - top, rival))
 
 
 def _check_correlations(*correlations: float) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from genequorum.panel.diagnostics import records
+from genequorum.core.records import records
 from genequorum.plots.averaging import plot_criteria
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class ModelComparison:
             "coefficients": {
                 model: row.dropna().to_dict() for model, row in self.coefficients.iterrows()
             },
-            "tests": self.tests.to_dict("records"),
+            "tests": records(self.tests),
             "averaged": self.averaged,
             "predictions": records(self.predictions),
         }

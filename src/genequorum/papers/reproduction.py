@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
+from genequorum.core.records import records
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
@@ -51,8 +53,8 @@ class Reproduction:
         return {
             "title": self.title,
             "agrees": self.agrees,
-            "comparisons": self.table.to_dict("records"),
-            "curves": self.curves.to_dict("records"),
+            "comparisons": records(self.table),
+            "curves": records(self.curves),
         }
 
     def __repr__(self) -> str:

@@ -19,6 +19,7 @@ from genequorum.samples.assumption_verdicts import (
     Check,
     Verdict,
     decide,
+    outcome_residuals,
     shuffle,
     subjects_of,
     unit_residuals,
@@ -55,7 +56,7 @@ def resample_noise(units: Units, rng: np.random.Generator) -> Noise:
     signs, which keeps a gene's unequal variances. A rejection must stand out from both.
     """
     adjustment = units.adjustment
-    outcome = adjustment.remove(units.outcome.residuals(np.zeros(len(units.x))))
+    outcome = outcome_residuals(units)
     shuffled = [outcome[shuffle(adjustment, rng)] for _ in range(RESAMPLES // 2)]
     signs = rng.choice([-1.0, 1.0], (RESAMPLES - len(shuffled), units.n))
     flipped = signs[:, subjects_of(adjustment)] * outcome

@@ -21,6 +21,7 @@ from genequorum.samples.assumption_verdicts import (
     Check,
     decide,
     gaussian_answer,
+    outcome_residuals,
     subjects_of,
     unit_residuals,
 )
@@ -39,8 +40,7 @@ def check_independence(units: Units, noise: Noise, top: int, rng: np.random.Gene
     chosen = rng.permutation(units.n)[: max(_MOST_SAMPLES * units.n // len(subjects), 2)]
     rows = np.flatnonzero(np.isin(subjects, chosen))
     # Genes that share an effect correlate through the outcome, which is signal and not noise.
-    outcome = units.outcome.residuals(np.zeros(len(subjects)))
-    covariates = np.column_stack([units.adjustment.covariates, outcome])
+    covariates = np.column_stack([units.adjustment.covariates, outcome_residuals(units)])
     adjustment = Adjustment(covariates, units.adjustment.pairs).take(rows)
 
     inflation, error = _inflation(units.x, rows, adjustment)

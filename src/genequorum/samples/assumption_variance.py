@@ -21,6 +21,7 @@ from genequorum.samples.assumption_verdicts import (
     Check,
     decide,
     gaussian_answer,
+    outcome_residuals,
     shuffle,
     subjects_of,
     unit_residuals,
@@ -40,6 +41,7 @@ _SMALLEST_RATIO = 1e-3
 
 class _Genes(NamedTuple):
     x: Floats
+    outcome: Floats
     test: GeneTest
     adjustment: Adjustment
 
@@ -59,18 +61,18 @@ def check_variance(units: Units, top: int, rng: np.random.Generator) -> Check:
     count = max(_CELLS // len(units.x), _FEWEST_GENES)
     genes = np.sort(rng.permutation(np.flatnonzero(association.z))[:count])
     residuals = unit_residuals(units.x.take(genes, axis=1), units.adjustment)
-    some = _Genes(residuals, association.test, units.adjustment)
+    some = _Genes(residuals, outcome_residuals(units), association.test, units.adjustment)
     observed = _variance_ratios(some)
     resamples = map_seeded(_permute, some, range(PERMUTATIONS), rng, "Shuffling samples")
-    permuted, actual = (np.array(part) for part in zip(*resamples, strict=True))
+    permuted, actual, products = (np.array(part) for part in zip(*resamples, strict=True))
 
-    # The estimates' mean, rescaled by how they compare with z's actual variance in permutations
-    means = permuted.mean(axis=1)
-    calibration = max(actual.mean(), _SMALLEST_RATIO) / means.mean()
+    # The estimates' mean, rescaled by how they compare with z's actual variance in permutations.
+    # Correlated genes make that swing, in step with products whose expectation is known.
+    means, luck = permuted.mean(axis=1), products / _expected_product(some)
+    variance = max(actual.mean() / luck.mean(), _SMALLEST_RATIO)
+    calibration = variance / means.mean()
     ratio = float(observed.mean() * calibration)
-    error = np.sqrt(
-        np.log(means).var(ddof=1) + (actual / calibration / means).var(ddof=1) / PERMUTATIONS
-    )
+    error = np.sqrt(np.log(means).var(ddof=1) + np.var(actual / variance - luck) / PERMUTATIONS)
     shift = _test(abs(np.log(ratio)), error, np.log(HARMLESS_SHIFT), np.log(CLEAR_SHIFT))
 
     # How far genes differ from each other, beyond what the estimates' own noise explains
@@ -96,7 +98,7 @@ def check_variance(units: Units, top: int, rng: np.random.Generator) -> Check:
             "allows, so it tends to ask for too few samples."
         )
     elif verdict == NOT_FOUND:
-        sentence += ", and it is much the same for all genes."
+        sentence += ", within the margin allowed, and it is much the same for all genes."
         consequence = "The size of the noise gives no reason to doubt the Gaussian answer."
     else:
         sentence += ", but the estimate is too rough to confirm the assumption."
@@ -123,14 +125,24 @@ def _variance_ratios(genes: _Genes) -> Floats:
     return np.maximum(np.einsum("ij,ij->j", errors, errors) * genes.df, _SMALLEST_RATIO)
 
 
-def _permute(genes: _Genes, _: int, rng: np.random.Generator) -> tuple[Floats, float]:
-    """With samples shuffled: each gene's estimated ratio, and the actual one over genes.
+def _permute(genes: _Genes, _: int, rng: np.random.Generator) -> tuple[Floats, float, float]:
+    """After a shuffle: the estimated ratios, the actual one, and the mean squared product.
 
     It is the genes that move, so that the outcome keeps its relation to the covariates.
     """
     shuffled = genes._replace(x=genes.x[shuffle(genes.adjustment, rng)])
     z, _effects = genes.test.scores(shuffled.x)
-    return _variance_ratios(shuffled), float(np.mean(z**2) * genes.df)
+    product = np.mean((genes.outcome @ shuffled.x) ** 2)
+    return _variance_ratios(shuffled), float(np.mean(z**2) * genes.df), float(product)
+
+
+def _expected_product(genes: _Genes) -> float:
+    """The mean over all shuffles of a gene's squared product with the outcome."""
+    pairs = genes.adjustment.pairs
+    blocks = np.zeros(len(genes.x), int) if pairs is None else pairs
+    outcome = np.bincount(blocks, genes.outcome**2)
+    gene = np.bincount(blocks, np.square(genes.x).mean(axis=1))
+    return float(np.sum(outcome * gene / np.maximum(np.bincount(blocks) - 1, 1)))
 
 
 def _test(departure: float, error: float, harmless: float, clear: float) -> _Test:

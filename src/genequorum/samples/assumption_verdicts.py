@@ -10,6 +10,7 @@ from genequorum.core.arrays import Floats, Ints
 from genequorum.outcomes.adjustment import Adjustment
 from genequorum.outcomes.correlation import ROUNDING
 from genequorum.samples.gaussian import gaussian_required
+from genequorum.study.units import Units
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -91,6 +92,11 @@ def shuffle(adjustment: Adjustment, rng: np.random.Generator) -> Ints:
     if adjustment.pairs is not None:
         order[np.argsort(adjustment.pairs, kind="stable")] = np.lexsort((order, adjustment.pairs))
     return order
+
+
+def outcome_residuals(units: Units) -> Floats:
+    """The outcome as numbers, less what is adjusted for: martingale residuals for survival."""
+    return units.adjustment.remove(units.outcome.residuals(np.zeros(len(units.x))))
 
 
 def unit_residuals(x: Floats, adjustment: Adjustment) -> Floats:

@@ -95,7 +95,7 @@ def gaussian_required(
         low, high = int(sizes[enough[0] - 1]) + 1, int(sizes[enough[0]])
 
 
-def _listed(effects: Floats, threshold: Floats) -> Floats:
+def chance_listed(effects: Floats, threshold: Floats) -> Floats:
     """The chance that a gene is listed; both arguments are in units of the noise."""
     return special.ndtr(effects - threshold) + special.ndtr(-effects - threshold)
 
@@ -105,7 +105,7 @@ def _threshold(effects: Floats, shares: Floats, listed_share: float) -> Floats:
     low = np.zeros_like(high)
     for _ in range(_BISECTIONS):
         middle = (low + high) / 2
-        too_many = (_listed(effects, middle) @ shares)[..., None] > listed_share
+        too_many = (chance_listed(effects, middle) @ shares)[..., None] > listed_share
         low, high = np.where(too_many, middle, low), np.where(too_many, high, middle)
     return high
 
@@ -122,7 +122,7 @@ def _moments(
     def average(values: Floats) -> Floats:
         return (shares * values).sum(axis=-1, keepdims=True)
 
-    listed = _listed(effects, threshold)
+    listed = chance_listed(effects, threshold)
     doubt = listed * (1 - listed)
     # The density of genes at the threshold says who makes way when others rise above it.
     log_density = np.logaddexp(-((effects - threshold) ** 2) / 2, -((effects + threshold) ** 2) / 2)
