@@ -1,5 +1,6 @@
 """Numbers and missing values, as people and spreadsheets write them."""
 
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ _SPACE = "[ \u00a0\u202f']"
 _EXPONENT = r"([eE][-+]?[0-9]+)?"
 _NUMBER = rf"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+){_EXPONENT}"
 NUMBER_LIKE = rf"[-+]?[.,]?[0-9]+(([.,]|{_SPACE})[0-9]+)*\.?{_EXPONENT}"
-_THOUSANDS = {".": f"(,|{_SPACE})", ",": rf"(\.|{_SPACE})"}
+_THOUSANDS = {".": f"(,|{_SPACE})", ",": rf"(\.|{_SPACE})", None: _SPACE}
 
 
 def matches(cells: Any, pattern: str) -> Bools:
@@ -30,9 +31,9 @@ def matches(cells: Any, pattern: str) -> Bools:
     return found.to_numpy(zero_copy_only=False)
 
 
-def _written_with(mark: str) -> str:
+def _written_with(mark: str | None) -> str:
     whole = rf"([0-9]+|[1-9][0-9]{{0,2}}({_THOUSANDS[mark]}[0-9]{{3}})+)"
-    return rf"[-+]?{whole}(\{mark}[0-9]+)?{_EXPONENT}"
+    return rf"[-+]?{whole}(\{mark or '.'}[0-9]+)?{_EXPONENT}"
 
 
 def decimal_mark(cells: Any, semicolons: bool = False) -> str | None:
@@ -53,11 +54,9 @@ def decimal_mark(cells: Any, semicolons: bool = False) -> str | None:
 
 def with_points(cells: Any, mark: str | None) -> Any:
     """Respell the numbers among some cells with a decimal point and no thousands marks."""
-    if mark is None:
-        return cells
     bare = pc.replace_substring_regex(cells, _THOUSANDS[mark], "")
     return pc.if_else(
-        matches(cells, _written_with(mark)), pc.replace_substring(bare, mark, "."), cells
+        matches(cells, _written_with(mark)), pc.replace_substring(bare, ",", "."), cells
     )
 
 
@@ -77,7 +76,7 @@ def parse_numbers(cells: Any, mark: str | None = None) -> tuple[Floats, Bools]:
 def cell_text(cell: object) -> str:
     """A typed cell as the text that a spreadsheet shows: 12.0 is 12, and a missing cell empty."""
     if isinstance(cell, str):
-        return cell.strip()
+        return unicodedata.normalize("NFC", cell.strip())  # macOS stores accents apart
     if isinstance(cell, bytes):
         return cell.decode(errors="backslashreplace").strip()
     if isinstance(cell, float | np.floating) and float(cell).is_integer():

@@ -37,7 +37,7 @@ def read_grid(path: Path, request: Request) -> Grid:
     kinds = {one: kind for one in texts if one.is_file() and (kind := _kind(one))}
     if not kinds:
         raise InputError(
-            "It holds no count files from HTSeq, STAR or featureCounts. Give the matrix file itself."
+            "It holds no count files from HTSeq, STAR or featureCounts. Give a matrix file."
         )
     files = list(kinds)
     genes = _counts(files[0], *kinds[files[0]][1:]).index

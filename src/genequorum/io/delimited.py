@@ -23,7 +23,7 @@ from genequorum.io.tables import Grid, Request, Sheet
 
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _SEPARATORS = "\t;,| "  # the earlier wins a tie
-_CHUNK = 2**21  # characters
+_CHUNK = 2**22  # characters
 
 
 def open_text(path: Path) -> TextIO:
@@ -90,13 +90,13 @@ def _probe(stream: TextIO) -> list[str]:
     """The first lines: a hundred, or a few of a very wide table."""
     lines: list[str] = []
     size = longest = counted = 0
-    while counted < PROBED_ROWS and size <= max(_CHUNK // 8, 3 * longest):
+    while counted < PROBED_ROWS and size <= max(_CHUNK // 32, 3 * longest):
         if not (line := stream.readline()):
             break
         if "\0" in line:
             raise InputError(
-                "It is not UTF-8 text. Save it as CSV UTF-8, or give it the extension of its "
-                "format (.xlsx, .parquet, .h5ad, .gz)."
+                "It holds NUL bytes, so it is not UTF-8 text. Save it as CSV UTF-8, or give it the "
+                "extension of its format (.xlsx, .parquet, .h5ad, .gz)."
             )
         if line.strip() and not line.startswith("```"):
             lines.append(line)

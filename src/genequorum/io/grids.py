@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from genequorum.core.arrays import Bools, Floats, Ints
 from genequorum.core.errors import InputError, name_some
 from genequorum.core.notes import Note
-from genequorum.io.cells import NUMBER_LIKE, decimal_mark, matches, parse_numbers
+from genequorum.io.cells import NUMBER_LIKE, cell_text, decimal_mark, matches, parse_numbers
 from genequorum.io.headings import names_rows, plain
 from genequorum.io.layout import Row, fit_row
 from genequorum.io.limits import check_size
@@ -57,32 +57,36 @@ class GridBuilder:
             self.add_cells(pa.array(cells, pa.string()))
 
     def add_cells(self, cells: Any) -> None:
-        """Add whole rows, given as one Arrow array of their cells."""
+        """Add whole rows, given as one unsliced Arrow array of their cells."""
         check_size(self._rows + len(cells) // self.width, self.width)
         if not self._rows:
             self._irregular |= parse_numbers(cells[: self.width])[1]
         if self._mark is None:
             probe = cells.take(np.linspace(0, len(cells) - 1, _PROBED_CELLS).astype(int))
             self._mark = decimal_mark(pc.utf8_trim(probe, ' "'), self._semicolons)
-        numbers, flawed = (part.reshape(-1, self.width) for part in self._parse(cells))
-        words = np.zeros_like(flawed)
-        words[flawed] = ~matches(
-            pc.utf8_trim(cells.take(np.flatnonzero(flawed)), ' "'), NUMBER_LIKE
-        )
-        rows = self._data_rows(cells, numbers, words)
+        numbers, flawed = self._parse(cells)
+        # Few columns hold anything but numbers, and only those need a closer look.
+        self._irregular[:] = flawed.any(axis=0)
+        odd = np.flatnonzero(self._irregular)
+        flawed, words = flawed[:, odd], np.zeros((len(numbers), len(odd)), bool)
+        row_of, column_of = np.nonzero(flawed)
+        texts = pc.utf8_trim(cells.take(row_of * self.width + odd[column_of]), ' "')
+        words[flawed] = ~matches(texts, NUMBER_LIKE)
+        absent = np.isnan(numbers)
+        rows = self._data_rows(cells, absent.all(axis=1), words.sum(axis=1))
         if len(rows) < len(numbers):
-            numbers, flawed, words = numbers[rows], flawed[rows], words[rows]
+            numbers, flawed, words, absent = numbers[rows], flawed[rows], words[rows], absent[rows]
         worded = words.sum(axis=0)
-        self._numbers_over_words += (~np.isnan(numbers) | flawed).sum(axis=0) - 2 * worded
-        self._irregular = flawed.any(axis=0)
-        for at in np.flatnonzero(self._irregular).tolist():
-            row = int(flawed[:, at].argmax())
+        self._numbers_over_words += len(rows) - absent.sum(axis=0, dtype=np.int32)
+        self._numbers_over_words[odd] += flawed.sum(axis=0) - 2 * worded
+        for nth in np.flatnonzero(flawed.any(axis=0)):
+            at, row = int(odd[nth]), int(flawed[:, nth].argmax())
             if at not in self._flaws:
                 self._flaws[at] = (self._rows + row, self._text(cells, rows[[row]], at)[0])
-            if not self._rows and 2 * worded[at] > len(rows):
+            if not self._rows and 2 * worded[nth] > len(rows):
                 self._labels.setdefault(at, [])
-        for at, texts in self._labels.items():
-            texts += self._text(cells, rows, at)
+        for at, names in self._labels.items():
+            names += self._text(cells, rows, at)
         self._blocks.append(numbers)
         self._rows += len(rows)
 
@@ -108,25 +112,24 @@ class GridBuilder:
 
     def _parse(self, cells: Any) -> tuple[Floats, Bools]:
         """Cast the cells that look plain in one go, and examine only the rest."""
-        numbers = np.empty(len(cells), np.float32)
         quick = (_ends_in_digit(cells).reshape(-1, self.width) & ~self._irregular).ravel()
-        chosen = cells.filter(quick)
+        chosen = cells
         if self._mark == ",":  # a point, which marks thousands here, must fail the cast
-            chosen = pc.replace_substring(pc.replace_substring(chosen, ".", "_"), ",", ".")
-        try:
-            numbers[quick] = pc.cast(chosen, pa.float32()).to_numpy()
+            chosen = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
+        buffers = [pa.py_buffer(np.packbits(quick, bitorder="little")), *chosen.buffers()[1:]]
+        try:  # the others are masked as null, which saves copying the text
+            cast = pc.cast(pa.Array.from_buffers(pa.string(), len(cells), buffers), pa.float32())
+            numbers = np.frombuffer(cast.buffers()[1], np.float32, len(cells)).copy()
         except pa.ArrowInvalid:
-            quick[:] = False
+            numbers, quick[:] = np.empty(len(cells), np.float32), False
         rest = np.flatnonzero(~quick)
         flawed = np.zeros(len(cells), bool)
         with np.errstate(over="ignore"):
             numbers[rest], flawed[rest] = parse_numbers(cells.take(rest), self._mark)
-        return numbers, flawed
+        return numbers.reshape(-1, self.width), flawed.reshape(-1, self.width)
 
-    def _data_rows(self, cells: Any, numbers: Floats, words: Bools) -> Ints:
+    def _data_rows(self, cells: Any, blank: Bools, worded: Ints) -> Ints:
         """Leave out rows of bare separators, and rows of units or group names."""
-        blank = np.isnan(numbers).all(axis=1)
-        worded = words.sum(axis=1)
         usual = worded[~blank].max(initial=1)
         dropped = blank & ((worded == 0) | (worded > max(usual, self.width / 2, 2)))
         self._skipped += [
@@ -148,14 +151,14 @@ def label_columns(header: Sequence[str], columns: Sequence[str]) -> list[int]:
 
 
 def _unquote(text: str) -> str:
-    text = text.strip()
+    text = cell_text(text)
     return text[1:-1].replace('""', '"').strip() if text[:1] == text[-1:] == '"' else text
 
 
 def _ends_in_digit(cells: Any) -> Bools:
     _, offsets, data = cells.buffers()
-    ends = np.frombuffer(offsets, np.int32)[cells.offset :][: len(cells) + 1]
+    ends = np.frombuffer(offsets, np.int32)[: len(cells) + 1]
     if not ends[-1]:
         return np.zeros(len(cells), bool)
-    last = np.frombuffer(data, np.uint8).take(ends[1:] - 1)
-    return (last >= ord("0")) & (last <= ord("9")) & (ends[1:] > ends[:-1])
+    last = np.frombuffer(data, np.uint8).take(np.subtract(ends[1:], 1, dtype=np.intp), mode="clip")
+    return (last - np.uint8(ord("0")) <= 9) & (ends[1:] > ends[:-1])

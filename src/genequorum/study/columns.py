@@ -48,9 +48,10 @@ def as_names(index: pd.Index) -> pd.Index:
     """Ids or gene names as text."""
     if isinstance(index, pd.MultiIndex):
         names = ["|".join(map(cell_text, parts)) for parts in index]
+    elif index.dtype.kind in "iu" and not index.hasnans:
+        names = list(map(str, index.tolist()))
     else:
-        spell = {"string": str.strip, "integer": str}.get(index.inferred_type, cell_text)
-        names = list(map(cell_text if index.hasnans else spell, index.tolist()))  # type: ignore[arg-type]
+        names = list(map(cell_text, index.tolist()))
     return pd.Index(names, dtype=object)
 
 

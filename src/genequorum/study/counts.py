@@ -55,7 +55,9 @@ class Counts(Rescaling):
         factors = fitted.factors(data, sizes)
         mean_factor = float(np.exp(np.log(factors).mean()))
         mean_size = float(np.mean(sizes * factors) / mean_factor)
-        return replace(fitted, mean_factor=mean_factor, mean_size=mean_size), profile
+        fitted = replace(fitted, mean_factor=mean_factor, mean_size=mean_size)
+        data.memo[fitted] = sizes * (factors / mean_factor)
+        return fitted, profile
 
     def refit(self, data: Selection, share: float) -> tuple[Self, Ints | None]:
         return self.fit(data, share, _GENES_IN_FOLDS)
@@ -69,14 +71,16 @@ class Counts(Rescaling):
                 counts, sizes[rows, None], self.reference.astype(float), self.reference_size
             )
 
-        parts = map_blocks(compare, (len(self.compared), len(sizes)), cells=2**15)
+        parts = map_blocks(compare, (len(self.compared), len(sizes)), cells=2**16)
         return np.concatenate(parts) / self.mean_factor
 
     def bind(self, data: Selection) -> BlockMap:
-        sizes = _library_sizes(data, self.profile)
+        if self not in data.memo:
+            sizes = _library_sizes(data, self.profile)
+            data.memo[self] = sizes * self.factors(data, sizes)
         # edgeR's prior count grows with the library, so a zero has one value in every sample.
         shrinkage = 1e6 / (1 + 2 * PRIOR_COUNT / self.mean_size)
-        scales = (shrinkage / sizes / self.factors(data, sizes)).astype(np.float32)[:, None]
+        scales = (shrinkage / data.memo[self]).astype(np.float32)[:, None]
         prior = np.float32(shrinkage * PRIOR_COUNT / self.mean_size)
 
         def rescale(block: Floats, columns: Ints) -> Floats:

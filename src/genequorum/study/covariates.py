@@ -47,7 +47,7 @@ class CovariateCoding:
         """Samples × ``names``. Absent columns, missing values and new levels are refused."""
         if self.levels and not table.shape[1]:
             raise InputError(f"The covariates {name_some(self.levels)} are needed too. Give them.")
-        parts = [np.empty((len(table), 0))]
+        parts: list[Any] = [np.empty((len(table), 0))]
         for name, levels in self.levels.items():
             column = find_column(table, name)
             if levels is None:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from genequorum.core.arrays import Floats, Ints
+from genequorum.core.arrays import Bools, Floats, Ints
 from genequorum.core.errors import InputError, name_some
 from genequorum.core.notes import Note
 from genequorum.outcomes.adjustment import Adjustment
@@ -66,7 +66,7 @@ class Design:
             self._averaging = sparse.csr_array((shares, (units, np.arange(len(units)))))[used]
         return pairs
 
-    def _check_pairs(self, cohort: Cohort, outcomes: Ints, paired: Ints) -> None:
+    def _check_pairs(self, cohort: Cohort, outcomes: Ints, paired: Bools) -> None:
         pairs, single = int((outcomes > 1).sum()), int((outcomes == 1).sum())
         if not cohort.pairable or pairs < FEWEST_PAIRS:
             limit = f"a paired design needs {FEWEST_PAIRS}" if cohort.pairable else "it may not"

@@ -114,7 +114,7 @@ def _as_array(data: Any) -> Any:
         raise InputError(f"{expected}. To read a file, use read_study.")
     try:
         if np.ma.isMaskedArray(data):
-            data = data.astype(float).filled(np.nan)
+            data = np.ma.filled(data.astype(float), np.nan)
         source = data if sparse.issparse(data) else np.asarray(data)
         source = source if source.dtype.kind in "fiub" else source.astype(float, casting="unsafe")
     except (TypeError, ValueError) as error:

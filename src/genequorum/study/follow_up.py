@@ -19,17 +19,22 @@ from genequorum.study.columns import (
 )
 from genequorum.study.two_groups import REST, find_groups
 
+COLUMNS = 2
+
 # These say what happened. Yes and no, and numbers, mean what the column's name makes them mean.
 _HAPPENED = (
     r"1:.*|dead|deceased|died|death|event|relapsed?|recurr(ed|ence)(/progressed)?|progress(ed|ion)"
 )
-_CENSORED = r"0:.*|alive|living|censor(ed)?|(disease|event|progression|relapse).?free|no.(event|relapse|recurrence|progression)"
+_CENSORED = (
+    r"0:.*|alive|living|censor(ed)?|(disease|event|progression|relapse).?free"
+    r"|no.(event|relapse|recurrence|progression)"
+)
 _YES, _NO = "1|true|t|yes|y", "0|false|f|no|n"
 _MAY_BE_REVERSED = r".*(cens|cnsr|alive|living|survived|survivor).*"
 
 
 def claims(columns: list[pd.Series], groups: Groups) -> bool:
-    return len(columns) == 2
+    return True
 
 
 def read(columns: list[pd.Series], groups: Groups) -> Reading:
@@ -77,6 +82,7 @@ def _by_custom(labels: pd.Series, levels: list[str]) -> tuple[list[str], list[st
         if len(events) + len(censored) == len(levels):
             return events, censored
     raise InputError(
-        f"It is not clear which values of {labels.name!r} mark the event: {count_labels(labels, 6)}."
-        f" Say so with groups (--groups EVENT CENSORED, or --groups EVENT {REST})."
+        f"It is not clear which values of {labels.name!r} mark the event: "
+        f"{count_labels(labels, 6)}. "
+        f"Say so with groups (--groups EVENT CENSORED, or --groups EVENT {REST})."
     )

@@ -35,9 +35,9 @@ def review_genes(names: pd.Index) -> tuple[Ints, pd.Index, list[Note]]:
     if dates:
         notes.append(
             Note(
-                f"{len(dates):,} gene names look like dates that a spreadsheet made of symbols such "
-                f"as MARCH1 or SEPT2: {name_some(dates)}. They are kept as they stand; restore "
-                "them from the source.",
+                f"{len(dates):,} gene names look like dates that a spreadsheet made of symbols "
+                f"such as MARCH1 or SEPT2: {name_some(dates)}. They are kept as they stand; "
+                "restore them from the source.",
                 warning=True,
             )
         )

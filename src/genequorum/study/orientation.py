@@ -169,7 +169,8 @@ def orient_by_samples(grid: Grid, ids: SheetIds) -> Expression:
     if layout is None:
         raise InputError(
             f"No sample id is in both files. The expression's columns are "
-            f"{name_some(grid.columns, 4)} and its rows {name_some(layout_of(grid, True).samples, 3)}"
+            f"{name_some(grid.columns, 4)} and its rows "
+            f"{name_some(layout_of(grid, True).samples, 3)}"
             f"; the sample sheet has {ids.examples()}. Spell the ids alike in both."
         )
     if layout.samples_in_rows:

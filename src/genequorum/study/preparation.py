@@ -58,7 +58,7 @@ class Preparation:
         return replace(fitted, notes=(Note(text), *fitted.notes))
 
     def refit(self, values: Floats, rows: Ints | None = None) -> "Preparation":
-        """Learn the same steps again from other samples, such as the training ``rows`` of a fold."""
+        """Learn the same steps again from other samples, such as a fold's training ``rows``."""
         data = Selection(values, rows)
         return self._learn(data, self.scale, self.share, *self.rescaling.refit(data, self.share))
 
@@ -74,11 +74,9 @@ class Preparation:
                 "No gene is left: each is constant, barely expressed or mostly missing. Check the "
                 "expression values and their scale (--scale)."
             )
-        per_gene = (
-            one[good] for one in (summary.centre, summary.spread, summary.low, summary.high)
-        )
+        per_gene = {name: getattr(summary, name)[good] for name in _PER_GENE}
         notes = summary.describe(samples, inputs, rescaling.cleans)
-        return cls(scale, inputs, columns[good], rescaling, *per_gene, share=share, notes=notes)
+        return cls(scale, inputs, columns[good], rescaling, **per_gene, share=share, notes=notes)
 
     def transform(self, values: Floats, rows: Ints | None = None) -> Floats:
         """Samples × input columns to samples × kept genes: float32, with nothing missing.
@@ -171,7 +169,7 @@ class Preparation:
                 operator.index(stored["inputs"]),
                 _numbers(stored["kept"]),
                 SCALES[stored["scale"]](**learnt),
-                *(_numbers(stored[name]).astype(np.float32) for name in _PER_GENE),
+                **{name: _numbers(stored[name]).astype(np.float32) for name in _PER_GENE},
                 share=float(stored["share"]),
             )
             restored._check()

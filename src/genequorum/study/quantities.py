@@ -9,13 +9,14 @@ from genequorum.outcomes.continuous import Continuous
 from genequorum.study.columns import Groups, Reading, as_labels, as_numbers, is_numeric, left_out
 from genequorum.study.extremes import FAR, find_wild
 
+COLUMNS = 1
 _FEW_CODES = 5
 _FEW_CONSECUTIVE_CODES = 10
 
 
 def claims(columns: list[pd.Series], groups: Groups) -> bool:
     """Numbers, unless they are a few whole ones, which may be codes for groups."""
-    if len(columns) != 1 or groups is not None or not is_numeric(columns[0]):
+    if groups is not None or not is_numeric(columns[0]):
         return False
     if len(set(as_labels(columns[0])) - {""}) <= 2:
         return False

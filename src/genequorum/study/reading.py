@@ -73,7 +73,7 @@ def read_study(
     labelled = _read(paths, columns, layer, sheet)
     cohort = assemble(labelled, groups, kind, terse=scale == "as-is")
     del labelled  # frees the file's own copy of the matrix
-    return Study._from_cohort(cohort, scale, tuple(map(os.fspath, paths)))
+    return Study._from_cohort(cohort, scale, tuple(os.fspath(path) for path in paths))
 
 
 def read_expression(
@@ -173,7 +173,7 @@ def _read(
             find_column(sheet.table, column)
     grid = read_grid(paths[0], Request(() if sheet else columns.names, layer, first))
     sheet = sheet or grid.sheet
-    ids = sheet and _ids(sheet, columns)
+    ids = _ids(sheet, columns) if sheet else None
     if sheet is None:
         expression, sheet = _split_clinical(grid, columns.names)
     elif ids:

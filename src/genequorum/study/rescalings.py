@@ -62,7 +62,7 @@ class Rescaling:
 
 @dataclass(frozen=True, eq=False)
 class Logged(Rescaling):
-    """Values that are already logs, or alike. They stay, unless one is wild for the whole matrix."""
+    """Logs or alike. They stay, unless one lies further out than the whole matrix spans."""
 
     wild_ratio: ClassVar[float] = 2
     cleans: ClassVar[bool] = True
@@ -101,7 +101,8 @@ class Unlogged(Rescaling):
             return count_rows(block > 0), float(np.log(below).sum(dtype=float)), len(below)
 
         positive, logs, negatives = zip(*map_blocks(survey, data.shape), strict=True)
-        # Negative intensities are pure noise. An offset of their size keeps it from being magnified.
+        # Negative intensities are pure noise. An offset of their size keeps the log from
+        # magnifying it.
         noise = (
             np.exp(sum(logs) / sum(negatives)) if sum(negatives) > np.prod(data.shape) / 100 else 1
         )

@@ -14,7 +14,8 @@ from genequorum.study import follow_up, quantities, two_groups
 from genequorum.study.alignment import align
 from genequorum.study.columns import Groups, Reading
 
-# A new kind of outcome is a module with `claims` and `read`, listed here. The first to claim reads.
+# A new kind of outcome is a module with COLUMNS, claims and read, listed here. Of those that take
+# as many columns as were given, the first to claim them reads them.
 KINDS = {"survival": follow_up, "continuous": quantities, "binary": two_groups}
 
 
@@ -40,23 +41,19 @@ def outcome_parts(given: Any) -> dict[str, Any]:
 
 def interpret(columns: list[pd.Series], groups: Groups, kind: str | None) -> Reading:
     """Read columns that are already in the samples' order."""
-    groups = (
-        groups
-        if groups is None or isinstance(groups, str)
-        else list(np.ravel(np.array(groups, object)))
-    )
-    if kind is None:
-        return next(one for one in KINDS.values() if one.claims(columns, groups)).read(
-            columns, groups
-        )  # type: ignore[no-any-return]
-    if kind not in KINDS:
+    if groups is not None and not isinstance(groups, str):
+        groups = list(np.ravel(np.array(groups, object)))
+    if kind not in (None, *KINDS):
         raise InputError(f"kind must be one of {name_some(KINDS)}; got {kind!r}.")
-    if follow_up.claims(columns, groups) != (KINDS[kind] is follow_up):
-        raise InputError(
-            f"A {kind} outcome is expected. Survival takes a time and an event; any other outcome "
-            "takes one column."
-        )
-    return KINDS[kind].read(columns, groups)
+    for name, reader in KINDS.items():
+        if len(columns) == reader.COLUMNS and (
+            name == kind if kind else reader.claims(columns, groups)
+        ):
+            return reader.read(columns, groups)
+    raise InputError(
+        f"A {kind} outcome is expected. Survival takes a time and an event; any other outcome "
+        "takes one column."
+    )
 
 
 def read_outcome(

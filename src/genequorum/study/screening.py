@@ -82,8 +82,9 @@ def near_copies(units: Units, samples: pd.Index) -> list[Note]:
         return []
     examples = "; ".join(f"{samples[a]!r} and {samples[b]!r}" for a, b in sorted(pairs)[:3])
     text = (
-        f"{len(pairs):,} pairs of samples are nearly identical ({examples}). If they come from one "
-        "subject, say so with subject (--subject): counted twice, they make every figure too hopeful."
+        f"Nearly identical pairs of samples: {len(pairs):,} ({examples}). If they come from one "
+        "subject, say so with subject (--subject): counted twice, they make every figure too "
+        "hopeful."
     )
     return [Note(text, warning=True)]
 

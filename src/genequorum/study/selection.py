@@ -1,6 +1,6 @@
 """Reading some rows of a large matrix in blocks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,6 +13,8 @@ class Selection:
 
     values: Floats
     rows: Ints | None = None
+    memo: dict[object, Floats] = field(default_factory=dict)
+    """Costly figures that a rescaling has already worked out for these samples."""
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -39,7 +39,8 @@ def one_tissue_each(samples: pd.Index, numbers: Floats) -> tuple[Bools, tuple[No
         kept = kept & ~normal
     reason = (
         "of normal tissue or later tumours, since they carry their patient's outcome and "
-        f"{mixed.sum():,} patients would count twice (choose for yourself with --where sample_type=...)"
+        f"{mixed.sum():,} patients would count twice (choose for yourself with "
+        "--where sample_type=...)"
     )
     return kept, left_out(samples[~kept], reason, warning=True)
 

@@ -16,12 +16,12 @@ MOST_MISSING = 0.5
 
 @dataclass(frozen=True, eq=False)
 class Summary:
-    """One entry per gene. ``centre`` is the mean, or the median of a gene with missing values."""
+    """One entry per gene. ``fill`` is the mean, or the median of a gene with missing values."""
 
     missing: Ints
     varies: Bools
     wild: Bools
-    centre: Floats
+    fill: Floats
     spread: Floats
     low: Floats
     high: Floats
@@ -43,16 +43,14 @@ class Summary:
             notes.append(Note(f"Kept {usable.sum():,} of {inputs:,} genes; dropped {reasons}."))
         if filled := self.missing[usable].sum():
             share = filled / usable.sum() / samples
-            text = f"Filled {filled:,} missing or infinite values ({share:.1%}) with their gene's median."
+            text = f"Filled {filled:,} missing or infinite values ({share:.1%}) with gene medians."
             notes.append(Note(text, warning=bool(share > 0.2)))
         if wild := self.wild[usable].sum():
-            found = f"{wild:,} genes have a wild value, far beyond all their others"
+            found = f"In {wild:,} of the genes, a wild value lies far beyond all the others"
             if cleaned:
                 notes.append(Note(f"{found}; each is capped at the nearest of those."))
             else:
-                notes.append(
-                    Note(f"{found}, which decides their scores. Scale 'log' caps it.", True)
-                )
+                notes.append(Note(f"{found}, and decides the score. Scale 'log' caps it.", True))
         return tuple(notes)
 
 

@@ -9,6 +9,7 @@ from genequorum.io.cells import cell_text
 from genequorum.outcomes.binary import Binary
 from genequorum.study.columns import Groups, Reading, as_labels, count_labels, label_key, left_out
 
+COLUMNS = 1
 REST = "rest"
 _CONTROL_WORDS = (
     r"0|0:.*|-|.*[a-z]-|no|n|false|none|neg(ative)?|absent|low|wt|wild.?type|alive|living|good"
@@ -19,7 +20,7 @@ _CONTROL_WORDS = (
 
 
 def claims(columns: list[pd.Series], groups: Groups) -> bool:
-    return len(columns) == 1
+    return True
 
 
 def read(columns: list[pd.Series], groups: Groups) -> Reading:
@@ -85,4 +86,5 @@ def _choose_groups(column: pd.Series, labels: pd.Series) -> list[str]:
     numbers = pd.to_numeric(pd.Series(levels), errors="coerce")
     if numbers.notna().all():
         return levels if numbers[0] > numbers[1] else levels[::-1]
-    return sorted(levels[::-1], key=lambda one: bool(re.fullmatch(_CONTROL_WORDS, label_key(one))))
+    first, second = (bool(re.fullmatch(_CONTROL_WORDS, label_key(one))) for one in levels)
+    return levels if second and not first else levels[::-1]
