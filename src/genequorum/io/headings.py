@@ -6,7 +6,7 @@ _SAMPLE = r"sample(id|name|barcode)?|geoaccession|array|run|filename"
 _OTHER_ID = r"(bcr)?(patient|subject|case|donor)(id|barcode)?|barcode|id|name|indexlevel\d"
 _GENE = (
     r"(hugo|hgnc|entrez|ensembl|ncbi)?(gene|probe|probeset|feature|transcript)?"
-    r"(ids?|names?|symbol|accession(number)?)|genes?|probe(set)?|feature|entrez|idref"
+    r"(id|(?<=.)ids|names?|symbol|accession(number)?)|genes?|probe(set)?|feature|entrez|idref"
 )
 _ABOUT_GENES = (
     r"(gene)?(description|title|(bio)?type|(effective)?length)|chr|chrom(osome)?|seqnames"

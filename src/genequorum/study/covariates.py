@@ -95,7 +95,8 @@ def _is_quantity(column: pd.Series) -> bool:
     labels = set(as_labels(column)) - {""}
     few = len(labels) <= max(len(column) // 4, 2)
     worded = any(re.search("[a-df-z]", label_key(label)) for label in labels)
-    return not (few and worded) and not re.fullmatch(_GROUPING, plain(column.name))
+    numbered = re.fullmatch(_GROUPING, plain(column.name)) and 2 * len(labels) <= len(column)
+    return not (few and worded) and not numbered
 
 
 def _levels(column: pd.Series) -> list[str] | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from genequorum.core.arrays import Floats, Ints
 from genequorum.core.errors import InputError
@@ -13,7 +14,7 @@ from genequorum.core.parallel import map_blocks
 from genequorum.study.rescalings import LOGGED_BELOW, Rescaling
 from genequorum.study.scales import SCALES, check_scale, detect_scale
 from genequorum.study.selection import Selection
-from genequorum.study.summaries import summarise
+from genequorum.study.summaries import Summary, summarise
 
 EXPRESSED_SHARE = 0.05
 _PER_GENE = ("fill", "spread", "low", "high")
@@ -43,29 +44,39 @@ class Preparation:
     notes: tuple[Note, ...] = ()
 
     @classmethod
-    def fit(cls, values: Floats, scale: str, share: float = EXPRESSED_SHARE) -> "Preparation":
+    def fit(
+        cls,
+        values: Floats,
+        scale: str,
+        share: float = EXPRESSED_SHARE,
+        names: pd.Index | None = None,
+    ) -> "Preparation":
         """Learn from samples × genes, NaN where missing.
 
-        Counts and unlogged genes are kept if expressed in ``share`` of the samples.
+        Counts and unlogged genes are kept if expressed in ``share`` of the samples. The genes'
+        ``names`` serve only the notes.
         """
         check_scale(scale)
         found = detect_scale(values) if scale == "auto" else scale
         data = Selection(values)
-        fitted = cls._learn(data, found, share, *SCALES[found].fit(data, share))
-        if not (what := fitted.rescaling.describe()):
-            return fitted
-        text = f"The data are taken as {what}. To change that, set scale (--scale)."
-        return replace(fitted, notes=(Note(text), *fitted.notes))
+        fitted, summary = cls._learn(data, found, share, *SCALES[found].fit(data, share))
+        names = pd.RangeIndex(fitted.inputs) if names is None else names
+        notes = summary.describe(len(values), names, fitted.rescaling.cleans)
+        if what := fitted.rescaling.describe():
+            notes.insert(
+                0, Note(f"The data are taken as {what}. To change that, set scale (--scale).")
+            )
+        return replace(fitted, notes=tuple(notes))
 
     def refit(self, values: Floats, rows: Ints | None = None) -> "Preparation":
         """Learn the same steps again from other samples, such as a fold's training ``rows``."""
         data = Selection(values, rows)
-        return self._learn(data, self.scale, self.share, *self.rescaling.refit(data, self.share))
+        return self._learn(data, self.scale, self.share, *self.rescaling.refit(data, self.share))[0]
 
     @classmethod
     def _learn(
         cls, data: Selection, scale: str, share: float, rescaling: Rescaling, expressed: Ints | None
-    ) -> "Preparation":
+    ) -> tuple["Preparation", Summary]:
         samples, inputs = data.shape
         columns = np.arange(inputs) if expressed is None else expressed
         summary = summarise(data, columns, rescaling) if len(columns) else None
@@ -75,8 +86,7 @@ class Preparation:
                 "expression values and their scale (--scale)."
             )
         per_gene = {name: getattr(summary, name)[good] for name in _PER_GENE}
-        notes = summary.describe(samples, inputs, rescaling.cleans)
-        return cls(scale, inputs, columns[good], rescaling, **per_gene, share=share, notes=notes)
+        return cls(scale, inputs, columns[good], rescaling, **per_gene, share=share), summary
 
     def transform(self, values: Floats, rows: Ints | None = None) -> Floats:
         """Samples × input columns to samples × kept genes: float32, with nothing missing.
@@ -183,6 +193,9 @@ class Preparation:
             raise ValueError("its genes are not among its inputs")
         if {getattr(self, name).shape for name in _PER_GENE} != {(len(self.kept),)}:
             raise ValueError("its lists differ in length")
+        for one in fields(self.rescaling):
+            if (one.type is float) == bool(np.ndim(getattr(self.rescaling, one.name))):
+                raise ValueError(f"its {one.name} has the wrong shape")
         if (self.low > self.high).any() or not self.rescaling.fits(self.inputs):
             raise ValueError("its parameters contradict each other")
 

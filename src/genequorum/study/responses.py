@@ -42,7 +42,7 @@ def outcome_parts(given: Any) -> dict[str, Any]:
 def interpret(columns: list[pd.Series], groups: Groups, kind: str | None) -> Reading:
     """Read columns that are already in the samples' order."""
     if groups is not None and not isinstance(groups, str):
-        groups = list(np.ravel(np.array(groups, object)))
+        groups = list(np.ravel(np.array(groups, object))) or None
     if kind not in (None, *KINDS):
         raise InputError(f"kind must be one of {name_some(KINDS)}; got {kind!r}.")
     for name, reader in KINDS.items():

@@ -46,8 +46,7 @@ def lone_values(units: Units, top: Ints, genes: pd.Index, samples: pd.Index) -> 
     # One value's share of the sum of squares is Beta distributed, if the gene is normal.
     share = np.minimum(squares.max(axis=0) * len(x) / (len(x) - 1), 1)
     outlying = len(x) * special.betainc((len(x) - 2) / 2, 0.5, 1 - share) < 1e-6
-    ordered = np.sort(x, axis=0)
-    x[rows, columns] = np.clip(x[rows, columns], ordered[1], ordered[-2])
+    x[rows, columns] = np.median(x, axis=0)
     before, after = np.abs(units.association.z[top]), np.abs(units.association.test.scores(x)[0])
     decided = np.flatnonzero(outlying & (after < before.min()) & (after < 0.6 * before))
     if not len(decided):
@@ -87,6 +86,19 @@ def near_copies(units: Units, samples: pd.Index) -> list[Note]:
         "hopeful."
     )
     return [Note(text, warning=True)]
+
+
+def common_shift(units: Units) -> list[Note]:
+    """Warn if the typical gene follows the outcome, as it does between unnormalised samples."""
+    z = units.association.z
+    if len(z) < _FEWEST_COMPARED_GENES:
+        return []
+    p = units.association.test.significance(np.median(z, keepdims=True))[1]
+    text = (
+        "Most genes move the same way with the outcome, so the samples may differ in depth or "
+        "brightness. Normalise them, or for estimated counts set scale (--scale) to counts."
+    )
+    return [Note(text, warning=True)] * bool(p[0] < 0.01)
 
 
 def _unit(columns: Floats) -> Floats:

@@ -112,7 +112,7 @@ class Study:
         # A gene expressed only in the rarest group must survive the filter.
         sizes = np.unique(cohort.outcome.strata, return_counts=True)[1]
         share = min(EXPRESSED_SHARE, 0.7 * float(sizes.min() / sizes.sum()))
-        preparation = Preparation.fit(cohort.values, scale, share)
+        preparation = Preparation.fit(cohort.values, scale, share, cohort.measured)
         genes = cohort.measured[preparation.kept]
         x = preparation.transform(cohort.values)
         units = Units(design.pool(x), design.outcome, design.adjustment)
@@ -121,6 +121,7 @@ class Study:
             *screening.leakage(cohort.values[:, preparation.kept[top]], cohort.numbers, genes[top]),
             *screening.lone_values(units, top, genes, names),
             *screening.near_copies(units, names),
+            *(screening.common_shift(units) if preparation.scale == "unlogged" else ()),
         ]
         vars(self).update(
             samples=cohort.samples,

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, fields
 
 import numpy as np
+import pandas as pd
 
 from genequorum.core.arrays import Bools, Floats, Ints
+from genequorum.core.errors import name_some
 from genequorum.core.notes import Note
 from genequorum.core.parallel import map_blocks
 from genequorum.study.extremes import find_wild, least_wild_score, most_wild
@@ -18,6 +20,7 @@ MOST_MISSING = 0.5
 class Summary:
     """One entry per gene. ``fill`` is the mean, or the median of a gene with missing values."""
 
+    columns: Ints
     missing: Ints
     varies: Bools
     wild: Bools
@@ -29,9 +32,9 @@ class Summary:
     def usable(self, samples: int) -> Bools:
         return self.varies & (self.missing <= MOST_MISSING * samples)
 
-    def describe(self, samples: int, inputs: int, cleaned: bool) -> tuple[Note, ...]:
+    def describe(self, samples: int, names: pd.Index, cleaned: bool) -> list[Note]:
         """What was dropped, filled and capped."""
-        usable = self.usable(samples)
+        usable, inputs = self.usable(samples), len(names)
         sparse = self.missing > MOST_MISSING * samples
         dropped = {
             "barely expressed": inputs - len(usable),
@@ -45,27 +48,29 @@ class Summary:
             share = filled / usable.sum() / samples
             text = f"Filled {filled:,} missing or infinite values ({share:.1%}) with gene medians."
             notes.append(Note(text, warning=bool(share > 0.2)))
-        if wild := self.wild[usable].sum():
-            found = f"In {wild:,} of the genes, a wild value lies far beyond all the others"
+        if len(wild := names[self.columns[self.wild & usable]]):
+            found = f"In {name_some(wild, 3)}, a wild value lies far beyond the gene's others"
             if cleaned:
                 notes.append(Note(f"{found}; each is capped at the nearest of those."))
             else:
                 notes.append(Note(f"{found}, and decides the score. Scale 'log' caps it.", True))
-        return tuple(notes)
+        return notes
 
 
 def summarise(data: Selection, columns: Ints, rescaling: Rescaling) -> Summary:
     rescale = rescaling.bind(data)
 
     def work(part: slice) -> Summary:
-        return _summarise_block(rescale(data.block(columns[part]), columns[part]), rescaling)
+        return _summarise_block(
+            rescale(data.block(columns[part]), columns[part]), columns[part], rescaling
+        )
 
     parts = map_blocks(work, (data.shape[0], len(columns)))
     joined = (np.concatenate([getattr(one, f.name) for one in parts]) for f in fields(Summary))
     return Summary(*joined)
 
 
-def _summarise_block(block: Floats, rescaling: Rescaling) -> Summary:
+def _summarise_block(block: Floats, columns: Ints, rescaling: Rescaling) -> Summary:
     samples, genes = block.shape
     if rescaling.bound:
         np.clip(block, -rescaling.bound, rescaling.bound, out=block)
@@ -100,7 +105,7 @@ def _summarise_block(block: Floats, rescaling: Rescaling) -> Summary:
         varies[far | wild] &= np.maximum(*ends) < samples - most_wild(samples)
     if gaps.size:
         mean[gaps] = medians
-    return Summary(missing, varies, wild, mean, spread, low, high)
+    return Summary(columns, missing, varies, wild, mean, spread, low, high)
 
 
 def _moments(block: Floats, least: Floats, greatest: Floats) -> tuple[Floats, Floats]:
