@@ -15,11 +15,16 @@ _PAIRS_AT_ONCE = 2**21
 
 
 def proportion_bounds(estimate: float, variance: float, size: float, z: float) -> Floats:
-    """Wilson's interval for a mean of values from 0 to 1. It keeps a width at a perfect score."""
+    """The union of Wilson's and Wald's intervals for a mean of values from 0 to 1.
+
+    Wilson's keeps a width at a perfect score, but alone it stops too far short of one.
+    """
     spread = estimate * (1 - estimate)
     reach = z**2 * max(variance / spread if spread > 0 else 0, 1 / size)
-    half = np.sqrt(reach * spread + reach**2 / 4)
-    return np.clip((estimate + reach / 2 + np.array([-half, half])) / (1 + reach), 0, 1)
+    sides = np.array([-1, 1])
+    wilson = (estimate + reach / 2 + sides * np.sqrt(reach * spread + reach**2 / 4)) / (1 + reach)
+    wald = estimate + sides * np.sqrt(reach * spread)
+    return np.clip([min(wilson[0], wald[0]), max(wilson[1], wald[1])], 0, 1)
 
 
 def explained_bounds(estimate: float, variance: float, size: float, z: float) -> Floats:
@@ -29,7 +34,8 @@ def explained_bounds(estimate: float, variance: float, size: float, z: float) ->
     # Near 0 the variance of R² is not that of a squared correlation, and says little about it.
     error = np.sqrt(max(variance / slope**2 if root**2 > 4 / size else 0, 1 / size))
     low, high = np.tanh(np.arctanh(root) + z * error * np.array([-1, 1]))
-    return np.array([low**2 if low > 0 else min(estimate - z * np.sqrt(variance), 0), high**2])
+    wald = estimate + z * np.sqrt(variance) * np.array([-1, 1])
+    return np.array([low**2 if low > 0 else min(wald[0], 0), min(max(high**2, wald[1]), 1)])
 
 
 @dataclass(frozen=True, eq=False)

@@ -77,8 +77,10 @@ class Predictor:
         else:
             genes = f"only the panel's {count_genes(len(self.genes))}"
             how = "measured and normalised as in the training data"
-        clinical = f", and {name_some(self.coding.levels)}" if self.coding.levels else ""
-        return f"A new sample needs {genes}, {how}{clinical}."
+        clinical = (
+            f" It also needs {name_some(self.coding.levels, 20)}." if self.coding.levels else ""
+        )
+        return f"A new sample needs {genes}, {how}.{clinical}"
 
     def predict(
         self, expression: Any, covariates: Any = None, *, layer: str | None = None

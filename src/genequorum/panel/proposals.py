@@ -9,7 +9,7 @@ from genequorum.panel.screening import Pool, Screen
 
 _POOL = 200
 _NEAR_COPY = 0.9
-_UNLIKELY_Z, _SURE_Z = 5.0, 6.5  # where luck becomes an unlikely account of a gene, and no account
+_UNLIKELY_Z, _SURE_Z = 5.0, 8.0  # where luck becomes an unlikely account of a gene, and no account
 _LEAST_TRUE_SHARE = 0.35
 _TEACHER_RIDGE = 2  # in samples, as is the next
 _STUDENT_RIDGE = 150

@@ -78,10 +78,11 @@ class Panel(Predictor):
         """How small the panel could be."""
         if not self.genes:
             return "No size is recommended."
+        fewer = self.smallest < len(self.genes)
         return (
-            "The smallest panel that validation cannot tell from the best has "
+            f"The smallest panel whose {self.metric} validation cannot tell from the best has "
             f"{count_genes(self.smallest)}."
-        )
+        ) + (f" To get it, set max_genes (--max-genes) to {self.smallest}." if fewer else "")
 
     def plot(self, ax: "Axes | None" = None, marks: Mapping[str, float] | None = None) -> "Axes":
         """Draw performance against panel size. ``marks`` adds a labelled line at other sizes."""

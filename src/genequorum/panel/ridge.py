@@ -10,7 +10,11 @@ _SETTLED = 1e-7
 
 
 def fit_ridge(
-    outcome: Outcome, design: Floats, penalty: Floats, start: Floats | None = None
+    outcome: Outcome,
+    design: Floats,
+    penalty: Floats,
+    start: Floats | None = None,
+    offset: Floats | float = 0.0,
 ) -> Floats:
     """Minimise ``deviance + sum(penalty * coefficients**2)`` by Newton's method.
 
@@ -18,12 +22,12 @@ def fit_ridge(
     """
 
     def objective(coefficients: Floats) -> float:
-        return outcome.deviance(design @ coefficients) + float(penalty @ coefficients**2)
+        return outcome.deviance(offset + design @ coefficients) + float(penalty @ coefficients**2)
 
     coefficients = np.zeros(design.shape[1]) if start is None else start
     value, settled = objective(coefficients), _SETTLED * outcome.dispersion
     for _ in range(_NEWTON_STEPS if design.size else 0):
-        eta = design @ coefficients
+        eta = offset + design @ coefficients
         gradient = design.T @ outcome.residuals(eta) - penalty * coefficients
         step = np.linalg.solve(outcome.information(design, eta) + np.diag(penalty), gradient)
         while step @ gradient > settled and (moved := objective(coefficients + step)) > value:

@@ -39,8 +39,7 @@ class Screen:
         self.counts = np.maximum(masks.sum(axis=1, keepdims=True), 1)
         self.replication = training.replication
         self.subjects = self.counts / self.replication
-        residuals = training.outcome.even_residuals(training.base @ training.base_fit)
-        self.response = self._standardise(training.adjustment.remove(residuals))
+        self.response = self._standardise(training.adjustment.remove(training.base_residuals))
         """Folds × samples, with mean 0 and variance 1 in training, and 0 elsewhere."""
 
         def moments(genes: slice) -> Floats:

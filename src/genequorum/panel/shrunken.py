@@ -10,12 +10,11 @@ from genequorum.panel.screening import Screen
 from genequorum.panel.training import Model, Training
 
 _INNER_FOLDS = 5
-_GENE_PRICE = 0.028  # over the root of the subjects: the gain in correlation that a gene must bring
+_GENE_PRICE = 0.025  # over the root of the subjects: the correlation that a gene must add
 _USUAL_CORRELATION, _USUAL_WEIGHT = 0.3, 50  # a prior on a panel's strength, worth so many subjects
-_SATURATION = 0.8
-_CURVE_WEIGHT = 2000  # the subjects at which measured and smooth curves count the same
-_LEAD, _DECISIVE_LEAD = 10, 40  # in deviance on unseen samples
-_SLOPE_PRIOR = 0.15
+_CURVE_WEIGHT = 5000  # the subjects at which measured and smooth curves count the same
+_LEAD, _DECISIVE_LEAD = 20, 40  # in deviance on unseen samples
+_SLOPE_PRIOR = 0.2  # a precision: it keeps the slope finite where folds separate perfectly
 _SEEN_SHARE = 0.1
 _LEAST_SLOPE = 0.1  # times the residuals' spread
 
@@ -48,13 +47,10 @@ class ShrunkenPath:
         # Inner models saw fewer samples than the final one, so their scores alone undersell it.
         score = (1 - _SEEN_SHARE) * steps.unseen[:, last] + _SEEN_SHARE * steps.scores[0, :, last]
         fit = training.fit_beside_base(score[:, None], _SLOPE_PRIOR * training.replication)
-        least = _LEAST_SLOPE * training.outcome.residuals(training.base @ training.base_fit).std()
-        on_base, slope = (fit[:-1], fit[-1]) if fit[-1] > least else (training.base_fit, least)
+        slope = max(fit[-1], _LEAST_SLOPE * training.base_residuals.std())
         genes, weights = steps.genes[0, : last + 1], slope * steps.coefficients[0, : last + 1, last]
-        if training.covariates.size:  # the scores were of genes adjusted for the covariates
-            raw = training.x[:, genes] @ weights
-            on_base = on_base - np.linalg.lstsq(training.base, raw - raw.mean())[0]
-        return training.model(genes, weights, on_base)
+        score = training.x[:, genes] @ weights
+        return training.model(genes, weights, training.fit_base(score - score.mean()))
 
 
 def _unseen_correlations(steps: Steps, response: Floats) -> Floats:
@@ -71,7 +67,7 @@ def _worthwhile_size(steps: Steps, strengths: Floats, subjects: float) -> int:
     measured = max(float(strengths[:15].mean()), 0)
     strength = np.average([measured, _USUAL_CORRELATION], weights=[subjects, _USUAL_WEIGHT])
     # Near perfect prediction there is little left for another gene to gain.
-    at_stake = 1 - _SATURATION * strength**2
+    at_stake = 1 - 0.8 * strength**2
     fidelity = steps.fidelity[:, : steps.lengths[0]].mean(axis=0)
     prices = _GENE_PRICE / np.sqrt(subjects) * np.arange(len(fidelity))
     trust = subjects / (subjects + _CURVE_WEIGHT)

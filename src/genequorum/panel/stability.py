@@ -9,9 +9,10 @@ from genequorum.core.arrays import Floats, Ints
 from genequorum.core.parallel import map_blocks
 from genequorum.panel.training import Model, Training
 
-_MOST_STAND_INS = 5
+_MOST_STAND_INS, _MOST_TRIED = 5, 20
 _LEAST_CORRELATION = 0.7
 _WORSE_FIT = 3.84  # in deviance: chi-squared's 5% point
+_LOST_SHARE = 0.25  # of what a gene adds: part of its lead is the luck that got it chosen
 _STABLE, _UNSTABLE = 0.75, 0.5
 
 
@@ -51,19 +52,21 @@ def find_stand_ins(training: Training, model: Model) -> list[Ints]:
         lambda genes: unit.T @ _unit_columns(training.x[:, genes]), training.x.shape
     )
     eta = model.predict(own, training.covariates)
-    outcome = training.outcome
-    worst = outcome.profile_deviance(eta) + _WORSE_FIT * training.replication
+    deviance = training.outcome.profile_deviance
+    own_fit = deviance(eta)
     found: list[Ints] = []
-    for i, spread in enumerate(np.linalg.norm(own - own.mean(axis=0), axis=0)):
+    for i, weight in enumerate(model.coefficients * np.linalg.norm(own - own.mean(axis=0), axis=0)):
         correlations = np.concatenate([block[i] for block in blocks])
         correlations[model.genes] = 0
         close = np.flatnonzero(np.abs(correlations) >= _LEAST_CORRELATION)
-        close = close[np.argsort(-np.abs(correlations[close]), kind="stable")][
-            : 4 * _MOST_STAND_INS
-        ]
-        swaps = _unit_columns(training.x[:, close]) * np.sign(correlations[close]) - unit[:, [i]]
-        fits = [outcome.profile_deviance(eta + model.coefficients[i] * spread * s) for s in swaps.T]
-        found.append(close[np.less_equal(fits, worst)][:_MOST_STAND_INS])
+        close = close[np.argsort(-np.abs(correlations[close]), kind="stable")[:_MOST_TRIED]]
+        swaps = _unit_columns(training.x[:, close]) * np.sign(correlations[close])
+        without = eta - weight * unit[:, i]
+        allowed = max(
+            _WORSE_FIT * training.replication, _LOST_SHARE * (deviance(without) - own_fit)
+        )
+        losses = np.array([deviance(without + weight * swap) - own_fit for swap in swaps.T])
+        found.append(close[losses <= allowed][:_MOST_STAND_INS])
     return found
 
 

@@ -47,6 +47,7 @@ def load_panel(path: str | os.PathLike[str]) -> Predictor:
 
 def _from_dict(stored: dict[str, Any]) -> Predictor:
     genes = pd.DataFrame(stored["genes"], columns=["gene", "coefficient", "chosen", "stand_ins"])
+    preparation = stored["preparation"]
     return Predictor(
         outcome_name=stored["outcome"],
         trained_on=stored["trained_on"],
@@ -57,7 +58,7 @@ def _from_dict(stored: dict[str, Any]) -> Predictor:
         coding=CovariateCoding.from_dict(stored["covariate_coding"]),
         readout=Readout.from_dict(stored["predicts"]),
         measured=stored["measured"],
-        preparation=Preparation.from_dict(stored["preparation"]) if len(genes) else None,
+        preparation=Preparation.from_dict(preparation) if preparation or len(genes) else None,
         performance=pd.DataFrame(stored["performance"]).set_index("metric"),
         level=float(stored["level"]),
     )
@@ -70,10 +71,10 @@ def _checked(panel: Predictor) -> Predictor:
         raise ValueError("its covariates and their coefficients do not match")
     numbers = [panel.intercept, *panel.table["coefficient"], *panel.covariate_coefficients.values()]
     if panel.preparation is not None:
-        if [panel.measured[column] for column in panel.preparation.kept] != panel.genes:
+        genes = [panel.measured[column] for column in panel.preparation.kept]
+        if genes != panel.genes or len(panel.measured) != panel.preparation.inputs:
             raise ValueError("its genes and their preparation do not match")
-        numbers += list(panel.preparation.transform(np.ones((1, len(panel.measured)), "f4"))[0])
-    if not np.isfinite(numbers).all():
-        raise ValueError("a number is missing")
+    if not (np.isfinite(numbers).all() and 0 < panel.level < 1):
+        raise ValueError("a number is missing or out of range")
     panel.readout.columns(np.zeros(1))
     return panel

@@ -71,6 +71,15 @@ class Training:
         """The coefficients of ``base`` in the model without genes."""
         return fit_ridge(self.outcome, self.base, self.base_penalty)
 
+    @cached_property
+    def base_residuals(self) -> Floats:
+        """What the model without genes leaves of the outcome."""
+        return self.outcome.even_residuals(self.base @ self.base_fit)
+
+    def fit_base(self, offset: Floats) -> Floats:
+        """The coefficients of ``base`` beside a fixed part of the predictor."""
+        return fit_ridge(self.outcome, self.base, self.base_penalty, self.base_fit, offset)
+
     def fit_beside_base(self, columns: Floats, penalty: Floats | float) -> Floats:
         """The coefficients of ``base``, then of these columns."""
         penalties = np.append(self.base_penalty, np.broadcast_to(penalty, columns.shape[1]))
