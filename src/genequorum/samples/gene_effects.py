@@ -4,6 +4,7 @@ A remainder is a sparse effect, which most genes lack, plus a normal core. The c
 noise and the small effects on every gene; only the prior and the measured noise tell those apart.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,7 @@ from genequorum.samples.sampling import pick, pick_in_rows
 
 _BIN_EDGES = np.r_[np.arange(0, 6, 0.15), np.arange(6, 13.6, 0.3)]
 _ATOM_EDGES = np.r_[np.arange(0, 6, 0.2), np.arange(6, 14.1, 0.4)]
-_SCALES = np.geomspace(0.7, 9, 14)
+_SCALE_RANGE = (0.7, 9)
 _CORE_WIDTHS = 80
 _SHARES = 20
 _FULL_BIN = 3000  # no model fits a bin's count to much better than 2%, however many genes it holds
@@ -30,7 +31,8 @@ class GeneEffects:
     width_edges
         The edges of the grid's cells for the core's standard deviation.
     joint
-        Widths × sparse components: likelihood times the component's prior. The last is "none".
+        Widths × sparse components: likelihood times prior, given that there is one. The last
+        column is the likelihood with none.
     core, kernel
         The chance of each bin for a gene with no sparse effect, and with one of each size.
     slabs
@@ -60,7 +62,7 @@ class GeneEffects:
 
         core = _bin_chances(0, widths[:, None])
         kernel = _bin_chances(_middles(_ATOM_EDGES)[:, None], widths[:, None, None])
-        slabs = _slabs()
+        slabs, scales, slab_chances = _slabs(unit)
         shares = np.geomspace(min(2 / genes, 0.1), 0.3, _SHARES)
         # Widths × components × bins. Single precision holds the log of a ratio near 1 well enough.
         plain = (genes * core[:, None]).astype(np.float32)
@@ -75,19 +77,23 @@ class GeneEffects:
             float
         )
 
-        shapes = np.array(list(prior.SPARSE_SHAPES.values()))
-        by_slab = np.outer(shapes, prior.SPARSE_EFFECT.weights(_SCALES * unit))
-        chances = np.append(
-            np.outer(by_slab, prior.SPARSE_SHARE.weights(shares)), prior.SPARSE_SHARE.zero
-        )
+        by_count = prior.SPARSE_GENES_TIMES_EFFECT.weights(np.outer(scales * unit, shares * genes))
+        chances = np.append(slab_chances[:, None] * by_count, 1)
         joint = np.exp(log_likelihood - log_likelihood.max()) * chances + 1e-300
         return cls(remainder, bins, edges, joint, core, kernel, slabs, shares)
 
-    def draw(self, width: int, dense_share: Floats, rng: np.random.Generator) -> Floats:
+    def by_width(self, zero: float) -> Floats:
+        """The likelihood of each core width, where ``zero`` is the chance of no sparse component."""
+        return (1 - zero) * self.joint[:, :-1].sum(axis=1) + zero * self.joint[:, -1]
+
+    def draw(
+        self, width: int, zero: float, dense_share: Floats, rng: np.random.Generator
+    ) -> Floats:
         """Every gene's effect, given the core's width and the share of its variance that is real."""
         sd = float(np.sqrt(self.width_edges[width] * self.width_edges[width + 1]))
         sparse = np.zeros_like(self.remainder)
-        slab, share = divmod(int(pick(self.joint[width], 1, rng)[0]), len(self.shares))
+        weights = np.append((1 - zero) * self.joint[width, :-1], zero * self.joint[width, -1])
+        slab, share = divmod(int(pick(weights, 1, rng)[0]), len(self.shares))
         if slab < len(self.slabs):
             by_size = self.kernel[width].T * (self.slabs[slab] * self.shares[share])
             affected = by_size.sum(axis=1)
@@ -114,14 +120,21 @@ def _bin_chances(effect: Floats | float, sd: Floats) -> Floats:
     return density * np.diff(_BIN_EDGES) / (sd * np.sqrt(2 * np.pi))
 
 
-def _slabs() -> Floats:
-    """The chance of each size of effect, for each shape at each root mean square."""
-    size = _ATOM_EDGES / _SCALES[:, None]
-    below = {
-        "bump": special.ndtr((size - 1) / prior.BUMP_WIDTH),
-        "normal": special.ndtr(size),
-        "laplace": -np.exp(-size * np.sqrt(2)),
-        "t": special.stdtr(3, size * np.sqrt(3)),
+def _slabs(unit: float) -> tuple[Floats, Floats, Floats]:
+    """For each shape at each root mean square: the chance of each size, that scale, its prior."""
+    # A narrow shape needs a finer grid of scales to fit as well as it can.
+    shapes: dict[str, tuple[int, Callable[[Floats], Floats]]] = {
+        "bump": (40, lambda size: special.ndtr((size - 1) / prior.BUMP_WIDTH)),
+        "normal": (12, special.ndtr),
+        "laplace": (12, lambda size: -np.exp(-size * np.sqrt(2))),
+        "t": (12, lambda size: special.stdtr(3, size * np.sqrt(3))),
     }
-    chances = np.diff(np.vstack([below[shape] for shape in prior.SPARSE_SHAPES])) + 1e-30
-    return chances / chances.sum(axis=1, keepdims=True)
+    below, all_scales, chances = [], [], []
+    for shape, chance in prior.SPARSE_SHAPES.items():
+        count, distribution = shapes[shape]
+        scales = np.geomspace(*_SCALE_RANGE, count)
+        all_scales.append(scales)
+        below.append(distribution(_ATOM_EDGES / scales[:, None]))
+        chances.append(chance * prior.SPARSE_EFFECT.weights(scales * unit))
+    sizes = np.diff(np.vstack(below)) + 1e-30
+    return sizes / sizes.sum(axis=1, keepdims=True), np.hstack(all_scales), np.hstack(chances)

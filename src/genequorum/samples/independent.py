@@ -4,16 +4,15 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from scipy import special
 
 from genequorum.core.arrays import Floats
 from genequorum.samples.gaussian import gaussian_overlap, overlap_moments
 from genequorum.samples.models import ClosedForm
+from genequorum.samples.sampling import normal_quantiles
 
 
 def gaussian_model(genes: int, sigma_at: Callable[[float], float]) -> ClosedForm:
-    pattern = special.ndtri((np.arange(genes) + 0.5) / genes)
-    return ClosedForm(pattern, partial(_gaussian_moments, genes), sigma_at)
+    return ClosedForm(normal_quantiles(genes), partial(_gaussian_moments, genes), sigma_at)
 
 
 def sparse_model(genes: int, informative: int, effect_at: Callable[[float], float]) -> ClosedForm:

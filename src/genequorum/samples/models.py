@@ -11,6 +11,7 @@ from scipy import interpolate, ndimage
 from genequorum.core.arrays import Floats
 from genequorum.core.parallel import map_seeded
 from genequorum.samples.gaussian import MOST_SAMPLES
+from genequorum.samples.halves import Halves
 from genequorum.samples.power import by_rank
 from genequorum.samples.simulation import (
     INFORMATION,
@@ -76,14 +77,15 @@ class Simulation:
 
     Attributes
     ----------
-    known
-        The populations are alike by assumption, so their spread is no uncertainty.
+    halves
+        Those of the pilot. Without a pilot the populations are alike by assumption, so their
+        spread is no uncertainty.
     """
 
     populations: Populations
     noise: Floats
     seed: int
-    known: bool = False
+    halves: Halves | None = None
     most_samples: int = 100_000
     _runs: dict[int, Simulated] = field(default_factory=dict, repr=False)
     _curves: dict[tuple[int, str, float, float], Callable[[Floats], Floats]] = field(
@@ -109,11 +111,14 @@ class Simulation:
     def _band_on_grid(self, top: int, against: str, level: float, margin: float) -> Floats:
         run = self.run(top)
         mean, variance = run.mean[against], run.variance[against]
-        if self.known:
+        if self.halves is None:
             pooled = mean.mean(axis=0) - margin * np.sqrt(np.maximum(variance.mean(axis=0), 0))
             band = np.tile(pooled, (3, 1))
         else:
-            expected = _without_simulation_error(mean, run.error[against])
+            curves = {
+                one: _without_simulation_error(run.mean[one], run.error[one]) for one in run.mean
+            }
+            expected = self.halves.correct(curves[against], curves["replicate"], top)
             spread = np.sqrt(np.maximum(_among_neighbours(variance, mean), 0))
             band = np.quantile(expected - margin * spread, tails(level), axis=0, method="weibull")
         return np.maximum.accumulate(np.clip(band, 0, 1), axis=1)

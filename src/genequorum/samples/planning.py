@@ -12,6 +12,7 @@ from genequorum.core.parallel import one_blas_thread
 from genequorum.ranking.lists import check_top
 from genequorum.samples.design import Design, check_share
 from genequorum.samples.gaussian import effect_spread
+from genequorum.samples.halves import Halves
 from genequorum.samples.independent import gaussian_model
 from genequorum.samples.models import Simulation
 from genequorum.samples.noise import mixed_noise
@@ -79,7 +80,10 @@ def posterior_plan(
         Design.of(units, study.subjects is not None), case_share, pilot.spreads
     )
     posterior = Posterior(pilot, DRAWS, rng, boost)
-    model = Simulation(posterior, mixed_noise(pilot.replicates, rng), int(rng.integers(2**63)))
+    noise = mixed_noise(pilot.replicates, rng)
+    del pilot  # its replicates are the largest array here
+    halves = Halves(units, posterior.shared_variance, boost, rng)
+    model = Simulation(posterior, noise, int(rng.integers(2**63)), halves)
     model.run(top)
     return PilotPlan(
         method="posterior",

@@ -1,14 +1,13 @@
 """The posterior of every gene's true effect, given a pilot."""
 
 import numpy as np
-from scipy import special
 
 from genequorum.core.arrays import Floats
 from genequorum.samples import prior
 from genequorum.samples.decomposition import decompose
 from genequorum.samples.gene_effects import GeneEffects
 from genequorum.samples.pilot import Pilot
-from genequorum.samples.sampling import pick, pick_in_rows
+from genequorum.samples.sampling import normal_quantiles, pick, pick_in_rows
 
 DRAWS = 200
 _AXIS_EFFECTS = np.r_[0, np.geomspace(0.01, 0.8, 20)]
@@ -49,13 +48,17 @@ class Posterior:
         chances = np.r_[prior.AXIS_EFFECT.zero, prior.AXIS_EFFECT.weights(_AXIS_EFFECTS[1:])]
         by_axes = np.exp(by_axes - by_axes.max()) * chances[:, None]
 
-        quantiles = special.ndtri((np.arange(_NOISE_QUANTILES) + 0.5) / _NOISE_QUANTILES)
-        self._noise = np.exp(parts.log_variance_sd * quantiles)
-        joint = (
-            by_axes[..., None, None] * self._width_prior(relative) * self._genes.joint.sum(axis=1)
+        self._noise = np.exp(parts.log_variance_sd * normal_quantiles(_NOISE_QUANTILES))
+        self._sparse_zero = np.where(
+            _AXIS_EFFECTS, prior.SPARSE_ZERO, prior.SPARSE_ZERO_WITHOUT_AXES
         )
+        by_width = np.array([self._genes.by_width(zero) for zero in self._sparse_zero])
+        joint = by_axes[..., None, None] * self._width_prior(relative) * by_width[:, None, None]
         chosen = rng.permutation(pick(joint + 1e-300, draws, rng))
         self._chosen = np.transpose(np.unravel_index(chosen, joint.shape))
+        self.shared_variance = max(1 - parts.bulk_variance, 0)
+        error = prior.given_shared(prior.EFFECT_ERROR, self.shared_variance)
+        self._errors = np.exp(error * rng.permutation(normal_quantiles(draws)))
 
     def effects(self, draw: int, rng: np.random.Generator) -> Floats:
         axis_effect, decay, noise, width = self._chosen[draw]
@@ -66,14 +69,17 @@ class Posterior:
         dense_share = 1 - noise_share / parts.module_excess
         if noise_share == 1 and axis_effect == 0:
             dense_share[:] = 0
-        t = self._genes.draw(width, dense_share, rng) * parts.remainder_scale
+        t = self._genes.draw(width, self._sparse_zero[axis_effect], dense_share, rng)
+        t *= parts.remainder_scale
         own = float(t @ t) / len(t)
 
         tails = _TAIL_GRID[pick_in_rows(self._tails[axis_effect, decay], rng)]
         signal = self._signal[axis_effect, decay] * tails + own
         t += _shrink(parts.coordinates, parts.variances, signal, rng) @ parts.axes
         t += self._module_effect(_AXIS_EFFECTS[axis_effect], own, rng) * parts.module
-        return np.arcsinh(t * (self._boost / self._root_n)) * self._to_future
+        return (
+            np.arcsinh(t * float(self._errors[draw] * self._boost / self._root_n)) * self._to_future
+        )
 
     def z_in_pilot(self, effects: Floats) -> Floats:
         """Undo the boost: the effects as the pilot's own design would show them."""
@@ -86,7 +92,8 @@ class Posterior:
         signals = np.r_[0, scale * _TAIL_GRID] + own
         absent = _t_likelihood(coordinate, noise + own, 0 * scale, prior.MODULE_TAIL_DF).sum()
         present = _t_likelihood(coordinate, noise + own, scale, prior.MODULE_TAIL_DF)
-        weights = np.append(prior.MODULE_ZERO * absent, (1 - prior.MODULE_ZERO) * present)
+        zero = prior.MODULE_ZERO if axis_effect else prior.MODULE_ZERO_WITHOUT_AXES
+        weights = np.append(zero * absent, (1 - zero) * present)
         return _shrink(coordinate, noise, signals[pick(weights, 1, rng)], rng)
 
     def _width_prior(self, relative: Floats) -> Floats:

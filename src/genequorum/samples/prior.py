@@ -14,16 +14,18 @@ from genequorum.core.arrays import Floats
 
 @dataclass(frozen=True)
 class Size:
-    """Zero with probability ``zero``; otherwise log-normal."""
+    """Zero with probability ``zero``; otherwise its log follows a t distribution, or a normal one."""
 
     median: float
     log_sd: float
     zero: float = 0.0
+    tail_df: float = 1000
 
     def weights(self, grid: Floats) -> Floats:
         """The probability of each point of a geometric grid; they sum to ``1 - zero``."""
-        density = np.exp(-0.5 * (np.log(grid / self.median) / self.log_sd) ** 2) + 1e-300
-        return (1 - self.zero) * density / density.sum()
+        distance = np.log(grid / self.median) / self.log_sd
+        density = (1 + distance**2 / self.tail_df) ** (-(self.tail_df + 1) / 2)
+        return (1 - self.zero) * density / density.sum(axis=-1, keepdims=True)
 
     def below(self, size: Floats) -> Floats:
         above_zero = special.ndtr(np.log(np.maximum(size, 1e-12) / self.median) / self.log_sd)
@@ -39,6 +41,7 @@ AXIS_DECAYS = (0.0, 0.5, 1.0)  # effect variance goes as the axis's own variance
 MODULE_TAIL_DF = 2.0
 LEAST_MODULE_EFFECT = 0.02
 MODULE_ZERO = 0.3
+MODULE_ZERO_WITHOUT_AXES = 0.9
 
 # Small effects on every gene. Mostly they come from axes too minor to be seen, and so are about
 # as large as the effects on the last axis that is.
@@ -47,8 +50,21 @@ DENSE_OVER_AXIS = Size(0.8, 0.6)
 DENSE_EFFECT = Size(0.05, 1.0, zero=0.3)
 DENSE_ZERO_WITHOUT_AXES = 0.5
 
-# Large effects on a few genes
-SPARSE_SHARE = Size(0.01, 2.0, zero=0.5)
-SPARSE_EFFECT = Size(0.2, 0.8)
-SPARSE_SHAPES = {"bump": 0.4, "normal": 0.2, "laplace": 0.2, "t": 0.2}
-BUMP_WIDTH = 0.15
+# Large effects on a few genes: about a pathway's worth at a correlation of 0.1, and half as many
+# at twice that.
+SPARSE_ZERO = 0.5
+SPARSE_ZERO_WITHOUT_AXES = 0.8
+SPARSE_GENES_TIMES_EFFECT = Size(15, 0.42, tail_df=5)
+SPARSE_EFFECT = Size(0.15, 0.7)
+SPARSE_SHAPES = {"bump": 0.7, "normal": 0.1, "laplace": 0.1, "t": 0.1}
+BUMP_WIDTH = 0.12
+
+# The model's own error, judged from forecasts against real cohorts. Each pair is its value for
+# independent genes, and for genes with half or more of their variance on the shared axes.
+EFFECT_ERROR = (0.08, 0.125)  # the sd of the log of a factor on all effects
+CURVE_ERROR = (0.012, 0.038)  # on the arcsine scale, where it is the error in an overlap near 50%
+HALVES_WEIGHT = (0.0, 0.7)  # the share of its miss on the pilot's halves that a curve makes up
+
+
+def given_shared(ends: tuple[float, float], shared_variance: float) -> float:
+    return float(np.interp(shared_variance, (0, 0.5), ends))

@@ -1,8 +1,14 @@
-"""Draws from tables of weights."""
+"""Draws that are spread evenly over a distribution."""
 
 import numpy as np
+from scipy import special
 
 from genequorum.core.arrays import Floats, Ints
+
+
+def normal_quantiles(count: int) -> Floats:
+    """The middles of ``count`` equally likely slices of the standard normal distribution."""
+    return special.ndtri((np.arange(count) + 0.5) / count)
 
 
 def pick(weights: Floats, count: int, rng: np.random.Generator) -> Ints:

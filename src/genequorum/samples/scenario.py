@@ -61,7 +61,7 @@ def plan_scenario(
     if gene_correlation:
         rng = np.random.default_rng(rng)
         noise = module_noise(genes, gene_correlation, module_size, rng)
-        model = Simulation(assumed, noise, int(rng.integers(2**63)), known=True)
+        model = Simulation(assumed, noise, int(rng.integers(2**63)))
     elif informative is None:
         model = gaussian_model(genes, assumed.effect_at)
     else:
