@@ -151,3 +151,9 @@ def test_components_agree_with_a_full_decomposition(shape):
 def test_unnormalised_samples_draw_a_warning(table, y, said):
     assert "same way" in said(gq.Study((2**table).mul(1 + 3 * y, axis=0), y), warnings=True)
     assert not said(gq.Study(2**table, y), warnings=True)
+
+
+def test_a_patient_with_no_mutation_is_still_a_sample(y):
+    calls = np.random.default_rng(0).random((30, 60)) < 0.2
+    calls[0] = False
+    assert gq.Study(calls, y).n == 30

@@ -89,10 +89,11 @@ def assemble(labelled: Labelled, groups: Groups, kind: str | None, terse: bool) 
 
 
 def _empty_samples(values: Floats) -> Bools:
-    """The samples with no values, or, among many genes, with nothing but zeros."""
+    """The samples with no values, and those with only zeros where others have abundances."""
     highest = np.fmax.reduce(values, axis=1, initial=np.nan)  # fmax skips NaN
     empty = np.isnan(highest)
-    if values.shape[1] >= _MANY_GENES:
+    # In a few genes, or in calls of 0 and 1, a row of zeros is a measurement.
+    if values.shape[1] >= _MANY_GENES and np.mean(highest > 2) > 0.5:
         for row in np.flatnonzero(highest == 0):
             empty[row] = np.nanmin(values[row]) == 0
     return empty

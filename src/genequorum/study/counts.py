@@ -30,8 +30,8 @@ class Counts(Rescaling):
     """The input columns on which a sample is compared with the reference."""
     reference: Floats
     reference_size: float
-    mean_factor: float = 1
-    mean_size: float = 1
+    mean_factor: float
+    mean_size: float
 
     @classmethod
     def fit(
@@ -51,7 +51,7 @@ class Counts(Rescaling):
         sizes = _library_sizes(data, profile)
         chosen = _choose_reference(data, compared, sizes)
         reference = np.nan_to_num(data.part(slice(chosen, chosen + 1)).block(compared)[0])
-        fitted = cls(profile, compared, reference, float(sizes[chosen]))
+        fitted = cls(profile, compared, reference, float(sizes[chosen]), mean_factor=1, mean_size=1)
         factors = fitted.factors(data, sizes)
         mean_factor = float(np.exp(np.log(factors).mean()))
         mean_size = float(np.mean(sizes * factors) / mean_factor)

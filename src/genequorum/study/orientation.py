@@ -125,7 +125,11 @@ def _may_name_rows(grid: Grid, at: int) -> bool:
     if at < 0 or not grid.numeric[at] or names_rows(grid.title(at)):
         return True
     column = grid.values[:, at]
-    return at == 0 and not (column % 1 > 0).any() and 2 * grid.labels[0].nunique() > len(column)
+    return (
+        at == 0
+        and not (np.floor(column) < column).any()
+        and 2 * grid.labels[0].nunique() > len(column)
+    )
 
 
 def _layouts(grid: Grid, rows_are_samples: bool) -> Iterator[Layout]:

@@ -67,7 +67,7 @@ class Logged(Rescaling):
     wild_ratio: ClassVar[float] = 2
     cleans: ClassVar[bool] = True
 
-    span: float = 0
+    span: float
 
     @classmethod
     def fit(cls, data: Selection, share: float) -> tuple[Self, Ints | None]:
@@ -91,7 +91,7 @@ class Unlogged(Rescaling):
     wild_ratio: ClassVar[float] = 1
     cleans: ClassVar[bool] = True
 
-    offset: float = 1
+    offset: float
 
     @classmethod
     def fit(cls, data: Selection, share: float) -> tuple[Self, Ints | None]:
