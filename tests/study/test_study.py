@@ -28,7 +28,7 @@ def test_clean_study_is_silent_shares_memory_and_is_immutable(table, y, caplog):
 
 
 def test_input_is_neither_changed_nor_kept(table, y):
-    values = table.to_numpy(np.float32)
+    values = table.to_numpy(np.float32, copy=True)
     values[0, 0] = np.inf
     study = gq.Study(values, y.to_numpy())
     assert np.isinf(values[0, 0])
@@ -157,3 +157,8 @@ def test_a_patient_with_no_mutation_is_still_a_sample(y):
     calls = np.random.default_rng(0).random((30, 60)) < 0.2
     calls[0] = False
     assert gq.Study(calls, y).n == 30
+
+
+def test_a_sample_that_is_wild_in_many_genes_is_named(table, y, said):
+    table.iloc[4, :25] += 100
+    assert "Sample 's4' holds the wild value in 25" in said(gq.Study(table, y), warnings=True)

@@ -73,7 +73,7 @@ class GridBuilder:
         texts = pc.utf8_trim(cells.take(row_of * self.width + odd[column_of]), ' "')
         words[flawed] = ~matches(texts, NUMBER_LIKE)
         absent = np.isnan(numbers)
-        rows = self._data_rows(cells, absent.all(axis=1), words.sum(axis=1))
+        rows = self._data_rows(cells, np.asarray(absent.all(axis=1)), words.sum(axis=1))
         if len(rows) < len(numbers):
             numbers, flawed, words, absent = numbers[rows], flawed[rows], words[rows], absent[rows]
         worded = words.sum(axis=0)

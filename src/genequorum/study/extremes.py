@@ -46,13 +46,3 @@ def find_wild(block: Floats, ratio: float, least_gap: float = 0) -> Wild:
         ordered[columns, -1 - above[columns]],
         int(below.sum() + above.sum()),
     )
-
-
-def least_wild_score(samples: int, ratio: float) -> float:
-    """A bound on a wild value's distance from the mean, in standard deviations.
-
-    Only columns that reach it need sorting. It holds when every value that may be wild is as
-    far out as the farthest, and the others sit at both ends of their range.
-    """
-    share = 2 * most_wild(samples) / samples
-    return float(0.9 / np.sqrt(share + 1 / (2 * ratio + 1) ** 2))

@@ -49,19 +49,19 @@ class Preparation:
         values: Floats,
         scale: str,
         share: float = EXPRESSED_SHARE,
-        names: pd.Index | None = None,
+        names: tuple[pd.Index, pd.Index] | None = None,
     ) -> "Preparation":
         """Learn from samples × genes, NaN where missing.
 
-        Counts and unlogged genes are kept if expressed in ``share`` of the samples. The genes'
-        ``names`` serve only the notes.
+        Counts and unlogged genes are kept if expressed in ``share`` of the samples. The ``names``
+        of the samples and genes serve only the notes.
         """
         check_scale(scale)
         found = detect_scale(values) if scale == "auto" else scale
         data = Selection(values)
         fitted, summary = cls._learn(data, found, share, *SCALES[found].fit(data, share))
-        names = pd.RangeIndex(fitted.inputs) if names is None else names
-        notes = summary.describe(len(values), names, fitted.rescaling.cleans)
+        ids, genes = names or map(pd.RangeIndex, values.shape)
+        notes = summary.describe(ids, genes, fitted.rescaling.cleans)
         if what := fitted.rescaling.describe():
             notes.insert(
                 0, Note(f"The data are taken as {what}. To change that, set scale (--scale).")

@@ -112,7 +112,9 @@ class Study:
         # A gene expressed only in the rarest group must survive the filter.
         sizes = np.unique(cohort.outcome.strata, return_counts=True)[1]
         share = min(EXPRESSED_SHARE, 0.7 * float(sizes.min() / sizes.sum()))
-        preparation = Preparation.fit(cohort.values, scale, share, cohort.measured)
+        preparation = Preparation.fit(
+            cohort.values, scale, share, (cohort.samples, cohort.measured)
+        )
         genes = cohort.measured[preparation.kept]
         x = preparation.transform(cohort.values)
         units = Units(design.pool(x), design.outcome, design.adjustment)

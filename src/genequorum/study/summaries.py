@@ -9,11 +9,12 @@ from genequorum.core.arrays import Bools, Floats, Ints
 from genequorum.core.errors import name_some
 from genequorum.core.notes import Note
 from genequorum.core.parallel import map_blocks
-from genequorum.study.extremes import find_wild, least_wild_score, most_wild
+from genequorum.study.extremes import find_wild, most_wild
 from genequorum.study.rescalings import Rescaling
 from genequorum.study.selection import Selection, count_rows
 
 MOST_MISSING = 0.5
+_SUSPECT_SAMPLE = 20  # genes in which it is wild
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +24,8 @@ class Summary:
     columns: Ints
     missing: Ints
     varies: Bools
-    wild: Bools
+    wild: Ints
+    """The row of the gene's wildest value, or -1."""
     fill: Floats
     spread: Floats
     low: Floats
@@ -32,9 +34,10 @@ class Summary:
     def usable(self, samples: int) -> Bools:
         return self.varies & (self.missing <= MOST_MISSING * samples)
 
-    def describe(self, samples: int, names: pd.Index, cleaned: bool) -> list[Note]:
+    def describe(self, ids: pd.Index, names: pd.Index, cleaned: bool) -> list[Note]:
         """What was dropped, filled and capped."""
-        usable, inputs = self.usable(samples), len(names)
+        samples, inputs = len(ids), len(names)
+        usable = self.usable(samples)
         sparse = self.missing > MOST_MISSING * samples
         dropped = {
             "barely expressed": inputs - len(usable),
@@ -48,12 +51,19 @@ class Summary:
             share = filled / usable.sum() / samples
             text = f"Filled {filled:,} missing or infinite values ({share:.1%}) with gene medians."
             notes.append(Note(text, warning=bool(share > 0.2)))
-        if len(wild := names[self.columns[self.wild & usable]]):
+        if len(wild := names[self.columns[(self.wild >= 0) & usable]]):
             found = f"In {name_some(wild, 3)}, a wild value lies far beyond the gene's others"
             if cleaned:
                 notes.append(Note(f"{found}; each is capped at the nearest of those."))
             else:
                 notes.append(Note(f"{found}, and decides the score. Scale 'log' caps it.", True))
+            held = np.bincount(self.wild[(self.wild >= 0) & usable])
+            if held.max() >= max(len(wild) / 2, _SUSPECT_SAMPLE):
+                text = (
+                    f"Sample {ids[held.argmax()]!r} holds the wild value in {held.max():,} genes. "
+                    "Check its quality, and consider leaving it out."
+                )
+                notes.append(Note(text, warning=True))
         return notes
 
 
@@ -81,18 +91,19 @@ def _summarise_block(block: Floats, columns: Ints, rescaling: Rescaling) -> Summ
         missing[gaps], medians = _fill_with_medians(block, gaps)
         least, greatest = block.min(axis=0), block.max(axis=0)
     mean, spread = _moments(block, least, greatest)
-    reach = np.maximum(greatest - mean, mean - least)
-    gap, ratio = rescaling.least_wild_gap(), rescaling.wild_ratio
-    far = (reach > least_wild_score(samples, ratio) * spread) & (reach > gap)
-    suspects = np.flatnonzero(far) if most_wild(samples) else np.empty(0, int)
+    gap, ratio, most = rescaling.least_wild_gap(), rescaling.wild_ratio, most_wild(samples)
+    # A wild value is nearly alone in its half of the way from the mean, so few genes need sorting.
+    above = count_rows(block > mean / 2 + greatest / 2)
+    below = count_rows(block < mean / 2 + least / 2)
+    suspects = np.flatnonzero(np.minimum(above, below) <= most)
     found = find_wild(block[:, suspects], ratio, gap)
-    wild = np.zeros(genes, bool)
-    wild[capped := suspects[found.columns]] = True
+    capped, wild = suspects[found.columns], np.full(genes, -1)
+    wild[capped] = np.abs(block[:, capped] - (found.low / 2 + found.high / 2)).argmax(axis=0)
     # New samples may go well beyond the range seen, but not wildly.
     margin = np.maximum(ratio * (greatest - least), gap)
     low, high = least - margin, greatest + margin
     if rescaling.bound:
-        low[:], high[:], wild[:] = -rescaling.bound, rescaling.bound, False
+        low[:], high[:], wild[:] = -rescaling.bound, rescaling.bound, -1
     elif rescaling.cleans and len(capped):
         low[capped] = np.where(least[capped] < found.low, found.low, low[capped])
         high[capped] = np.where(greatest[capped] > found.high, found.high, high[capped])
@@ -101,8 +112,8 @@ def _summarise_block(block: Floats, columns: Ints, rescaling: Rescaling) -> Summ
         mean[capped], spread[capped] = _moments(inside, found.low, found.high)
     varies = greatest > least
     if rescaling.cleans:  # where one or two values are all that differs, they alone would decide
-        ends = (count_rows(block[:, far | wild] == end[far | wild]) for end in (least, greatest))
-        varies[far | wild] &= np.maximum(*ends) < samples - most_wild(samples)
+        ends = (count_rows(block[:, suspects] == end[suspects]) for end in (least, greatest))
+        varies[suspects] &= np.maximum(*ends) < samples - most
     if gaps.size:
         mean[gaps] = medians
     return Summary(columns, missing, varies, wild, mean, spread, low, high)
