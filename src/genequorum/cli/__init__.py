@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from genequorum import __version__
 from genequorum.cli import panels, papers, reports, samples
 from genequorum.cli.running import runnable
+from genequorum.core.version import VERSION
 
 app = typer.Typer(
     help="How many samples a reproducible gene list needs, and how many genes a predictor needs.",
@@ -35,7 +35,7 @@ app.add_typer(_reproduce, name="reproduce", rich_help_panel="Beyond one pilot")
 
 def _show_version(asked: bool) -> None:
     if asked:
-        print(f"genequorum {__version__}")
+        print(f"genequorum {VERSION}")
         raise typer.Exit
 
 

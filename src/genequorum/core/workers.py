@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 import joblib
 
-from genequorum import __version__
 from genequorum.core.errors import InputError
+from genequorum.core.version import VERSION
 
 _PATIENCE = 5  # seconds
 
@@ -46,13 +46,13 @@ def _connected(address: str) -> Iterator[None]:
             versions = set(client.run(_version).values())
         except (TimeoutError, ImportError, RuntimeError):
             versions = set()
-        if versions != {__version__}:
+        if versions != {VERSION}:
             raise InputError(
-                f"The scheduler at {address!r} needs workers, each with genequorum {__version__} "
+                f"The scheduler at {address!r} needs workers, each with genequorum {VERSION} "
                 "installed. Start them with: dask worker ADDRESS"
             )
         yield
 
 
 def _version() -> str:
-    return __version__
+    return VERSION

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from genequorum import __version__
+from genequorum.core.version import VERSION
 from genequorum.panel.predictor import count_genes
 from genequorum.report.analysis import Analysis
 
@@ -26,7 +26,7 @@ def methods(analysis: Analysis) -> dict[str, Any]:
     )
     repeats = "" if panel.repeats == 1 else f", repeated {panel.repeats} times"
     parts = [
-        f"Sample size was planned with genequorum {__version__} from a pilot of {study.n:,} "
+        f"Sample size was planned with genequorum {VERSION} from a pilot of {study.n:,} "
         f"{required.unit} ({study.units.outcome.describe()}) and {len(study.genes):,} genes.",
         f"Genes were ranked by their association with {study.outcome_name} "
         f"({study.units.association.test.name}{adjusted}).",

@@ -6,7 +6,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from genequorum import __version__
+from genequorum.core.version import VERSION
 from genequorum.study.study import Study
 
 
@@ -21,7 +21,7 @@ def provenance(study: Study, command: str | None) -> dict[str, Any]:
         inputs = [{"name": "expression values (float32, by sample)", "sha256": digest.hexdigest()}]
     libraries = {name: metadata.version(name) for name in ("numpy", "scipy", "pandas")}
     return {
-        "version": __version__,
+        "version": VERSION,
         "command": command,
         "inputs": inputs,
         "software": {"python": platform.python_version(), **libraries},

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from genequorum.core.arrays import Floats
+from genequorum.core.arrays import Bools, Floats, Ints
 from genequorum.core.errors import InputError
+from genequorum.samples.least_size import least_size
 
 FEWEST_SAMPLES = 4  # the noise's variance is 1 / (n - 3)
 MOST_SAMPLES = 10**8
@@ -83,16 +84,12 @@ def gaussian_required(
     if assurance is not None and not 0 < assurance < 1:
         raise InputError(f"The assurance must lie between 0 and 1, such as 0.9; got {assurance}.")
     margin = 0 if assurance is None else special.ndtri(assurance)
-    low, high = FEWEST_SAMPLES, MOST_SAMPLES
-    while True:
-        sizes = np.unique(np.geomspace(low, high, 32).round().astype(int))
+
+    def enough(sizes: Ints) -> Bools:
         mean, sd = gaussian_overlap(sigma, sizes, genes, top, against)
-        enough = np.flatnonzero(mean - margin * sd >= target)
-        if not enough.size:
-            return None
-        if enough[0] == 0:
-            return low
-        low, high = int(sizes[enough[0] - 1]) + 1, int(sizes[enough[0]])
+        return mean - margin * sd >= target
+
+    return least_size(enough, FEWEST_SAMPLES, MOST_SAMPLES)
 
 
 def chance_listed(effects: Floats, threshold: Floats) -> Floats:

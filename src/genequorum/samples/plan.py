@@ -16,7 +16,7 @@ from genequorum.samples.design import Design, check_share
 from genequorum.samples.least_size import least_size
 from genequorum.samples.models import OverlapModel, tails
 from genequorum.samples.power import discoveries_and_power
-from genequorum.samples.requirement import AGAINST, Requirement
+from genequorum.samples.requirement import AGAINST, VALIDATED_REACH, Requirement
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -83,10 +83,13 @@ class Plan:
 
             return least_size(enough, self.design.fewest, most)
 
+        estimate, high = (size(1), size(0)) if self.signal_detected else (None, None)
+        if high is None and estimate and self.pilot_n and estimate > VALIDATED_REACH * self.pilot_n:
+            estimate = None  # it would rest on effects too small for this pilot to see
         return Requirement(
-            estimate=size(1) if self.signal_detected else None,
+            estimate=estimate,
             low=size(2),
-            high=size(0) if self.signal_detected else None,
+            high=high,
             target=target,
             against=against,
             top=top or self.top,

@@ -12,6 +12,7 @@ from genequorum.samples.sampling import normal_quantiles, pick, pick_in_rows
 DRAWS = 200
 _AXIS_EFFECTS = np.r_[0, np.geomspace(0.01, 0.8, 20)]
 _NOISE_QUANTILES = 31
+_MODERATE = 4.0
 _TAIL_GRID = np.geomspace(0.03, 1e5, 30)  # a t distribution as a mixture of these variances
 
 
@@ -39,8 +40,7 @@ class Posterior:
         relative = (parts.variances / parts.variances[:1]) ** np.array(prior.AXIS_DECAYS)[:, None]
         shared = np.maximum(parts.variances - parts.bulk_variance, 0)
         self._signal = (_AXIS_EFFECTS[:, None, None] * self._root_n) ** 2 * relative * shared
-        # Genes' own effects fall along the axes too, as they do along any direction.
-        own = np.mean(np.square(parts.remainder * parts.remainder_scale)) - parts.bulk_variance
+        own = self._own_variance(parts.remainder) - parts.bulk_variance
         self._tails = _t_likelihood(
             parts.coordinates, parts.variances + max(own, 0), self._signal, prior.AXIS_TAIL_DF
         )
@@ -70,8 +70,8 @@ class Posterior:
         if noise_share == 1 and axis_effect == 0:
             dense_share[:] = 0
         t = self._genes.draw(width, self._sparse_zero[axis_effect], dense_share, rng)
+        own = self._own_variance(t)
         t *= parts.remainder_scale
-        own = float(t @ t) / len(t)
 
         tails = _TAIL_GRID[pick_in_rows(self._tails[axis_effect, decay], rng)]
         signal = self._signal[axis_effect, decay] * tails + own
@@ -84,6 +84,11 @@ class Posterior:
     def z_in_pilot(self, effects: Floats) -> Floats:
         """Undo the boost: the effects as the pilot's own design would show them."""
         return np.arcsinh(np.sinh(effects / self._to_future) / self._boost)
+
+    def _own_variance(self, remainder: Floats) -> float:
+        """What genes' own effects add along any axis. The axes were fitted without the large ones."""
+        moderate = remainder * (np.abs(remainder) < _MODERATE) * self._parts.remainder_scale
+        return float(moderate @ moderate) / len(moderate)
 
     def _module_effect(self, axis_effect: float, own: float, rng: np.random.Generator) -> Floats:
         coordinate = np.array([self._parts.module_coordinate])

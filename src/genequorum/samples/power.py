@@ -4,6 +4,7 @@ import numpy as np
 from scipy import special
 
 from genequorum.core.arrays import Floats, Ints
+from genequorum.samples.gaussian import chance_listed
 
 
 def rank_edges(genes: int) -> Ints:
@@ -29,16 +30,13 @@ def discoveries_and_power(
     counts = np.diff(edges)
     means = ranked * np.sqrt(information)
 
-    def passing(threshold: Floats) -> Floats:
-        return special.ndtr(means - threshold) + special.ndtr(-means - threshold)
-
     low, high = np.zeros((len(ranked), 1)), np.full((len(ranked), 1), 9.0)
     for _ in range(16):
         middle = (low + high) / 2
         # The next discovery counts itself, so one gene passes at Bonferroni's threshold.
-        found = np.maximum(passing(middle) @ counts, 1)[:, None]
+        found = np.maximum(chance_listed(means, middle) @ counts, 1)[:, None]
         allowed = 2 * genes * special.ndtr(-middle) <= fdr * found
         low, high = np.where(allowed, low, middle), np.where(allowed, middle, high)
-    chances = passing(high)
+    chances = chance_listed(means, high)
     in_top = np.diff(np.minimum(edges, top)) * (ranked > 0)
     return chances @ counts, (chances * in_top).sum(axis=1) / np.maximum(in_top.sum(axis=1), 1)

@@ -48,12 +48,12 @@ MODULE_ZERO_WITHOUT_AXES = 0.9
 DENSE_FOLLOWS_AXES = 0.8
 DENSE_OVER_AXIS = Size(0.8, 0.6)
 DENSE_EFFECT = Size(0.05, 1.0, zero=0.3)
-DENSE_ZERO_WITHOUT_AXES = 0.5
+DENSE_ZERO_WITHOUT_AXES = 0.35
 
 # Large effects on a few genes: about a pathway's worth at a correlation of 0.1, and half as many
 # at twice that.
-SPARSE_ZERO = 0.5
-SPARSE_ZERO_WITHOUT_AXES = 0.8
+SPARSE_ZERO = 0.65
+SPARSE_ZERO_WITHOUT_AXES = 0.88
 SPARSE_GENES_TIMES_EFFECT = Size(15, 0.42, tail_df=5)
 SPARSE_EFFECT = Size(0.15, 0.7)
 SPARSE_SHAPES = {"bump": 0.7, "normal": 0.1, "laplace": 0.1, "t": 0.1}
