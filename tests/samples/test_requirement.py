@@ -14,7 +14,7 @@ BASE = replace(gq.plan_scenario(2000, 50, correlation=0.2).required(), pilot_n=1
     [
         ((347, 281, 462), "estimated", "About 350 samples"),
         ((3270, 1120, 18300), "estimated", "About 3,500 samples"),
-        ((3270, 1120, None), "no upper bound", "at least 1,100; this pilot sets no upper bound"),
+        ((3270, 1120, None), "no upper bound", "is 1,100; this pilot sets no upper one"),
         ((None, 437, None), "cannot tell", "This pilot cannot tell: at least 400 samples"),
         ((None, None, None), "out of reach", "Out of reach"),
     ],

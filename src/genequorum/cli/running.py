@@ -21,7 +21,7 @@ USER_ERROR = 2
 def runnable(command: Callable[..., None]) -> Callable[..., None]:
     """Make a command for Typer, which sees each dataclass parameter as that class's fields."""
     own = inspect.signature(command).parameters
-    groups = {
+    groups: dict[str, Any] = {
         name: one.annotation
         for name, one in own.items()
         if dataclasses.is_dataclass(one.annotation)

@@ -51,7 +51,7 @@ def _in_worker(work: Callable[..., Result], *arguments: Any) -> Result:
 
 
 class _Parcel:
-    """Data for every unit of a loop. Its stated size makes joblib send it to a cluster just once."""
+    """Data for all units of a loop. Its stated size makes joblib send it to a cluster once."""
 
     def __init__(self, content: Any) -> None:
         self.content = content

@@ -32,5 +32,5 @@ def plot_components(
         for stratum, marker in enumerate("o^s"[: len(names)])
     ]
     short = [style.literal(name if len(name) <= 28 else f"{name[:27]}…") for name in names]
-    ax.legend(lines, short, frameon=False, ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
+    ax.legend(lines, short, **style.LEGEND_ABOVE)
     return ax

@@ -75,14 +75,7 @@ def sizes_by_length(
     ax.set_xticks(np.arange(len(lengths)), [str(length) for length in lengths])
     ax.set_yscale("log")
     _plain_log_ticks(ax.yaxis)
-    ax.legend(
-        frameon=False,
-        ncols=4,
-        loc="lower center",
-        bbox_to_anchor=(0.5, 1),
-        columnspacing=0.8,
-        handletextpad=0.3,
-    )
+    ax.legend(**style.LEGEND_ABOVE)
     return ax
 
 
@@ -111,7 +104,7 @@ def _shares_against_size(ax: "Axes", pilot_n: int | None) -> None:
     ax.margins(x=0)
     _plain_log_ticks(ax.xaxis)
     ax.yaxis.set_major_formatter("{x:.0%}")
-    ax.legend(frameon=False, loc="best")
+    ax.legend(**style.LEGEND_ABOVE)
 
 
 def _plain_log_ticks(axis: Any) -> None:

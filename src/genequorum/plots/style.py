@@ -1,6 +1,6 @@
 """What all figures share: colours that colour-blind readers tell apart, and plain axes."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -16,6 +16,14 @@ GREY = "#666666"
 SERIES = (BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE)
 
 FIGURE_SIZE = (6.4, 3.8)
+LEGEND_ABOVE: dict[str, Any] = {
+    "frameon": False,
+    "ncols": 4,
+    "loc": "lower center",
+    "bbox_to_anchor": (0.5, 1),
+    "columnspacing": 0.9,
+    "handletextpad": 0.4,
+}
 
 
 def axes(ax: "Axes | None", xlabel: str, ylabel: str) -> "Axes":

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -19,7 +19,7 @@ Drawing: TypeAlias = Callable[[Axes], object]
 # Fixed margins: fitting them to the labels would draw each figure twice more.
 _SIZE = (5.6, 3.7)
 _MARGINS = {"left": 0.145, "right": 0.96, "bottom": 0.145, "top": 0.9}
-_SETTINGS = {
+_SETTINGS: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "genequorum",
     "font.size": 10.5,

@@ -11,7 +11,8 @@ REFERENCES = (
     "list for predicting outcome in cancer. PNAS 103:5923–5928.",
     "Jacobovic R (2017). Are thousands of samples really needed to generate robust gene-list for "
     "prediction of cancer outcome? arXiv:1701.03159.",
-    "Li W, Yang Y. How many genes are needed for a discriminant microarray data analysis? Preprint.",
+    "Li W, Yang Y. How many genes are needed for a discriminant microarray data analysis? "
+    "Preprint.",
 )
 
 
@@ -27,7 +28,7 @@ def methods(analysis: Analysis) -> dict[str, Any]:
     repeats = "" if panel.repeats == 1 else f", repeated {panel.repeats} times"
     parts = [
         f"Sample size was planned with genequorum {VERSION} from a pilot of {study.n:,} "
-        f"{required.unit} ({study.units.outcome.describe()}) and {len(study.genes):,} genes.",
+        f"{required.unit} and {len(study.genes):,} genes, with {study.units.outcome.describe()}.",
         f"Genes were ranked by their association with {study.outcome_name} "
         f"({study.units.association.test.name}{adjusted}).",
         "Reproducibility was measured as the share of genes common to the top lists of two "

@@ -32,7 +32,10 @@ def answers(analysis: Analysis) -> dict[str, dict[str, str]]:
     else:
         headline = "No panel is recommended"
         rival = "the covariates alone" if panel.over_covariates else "chance"
-        detail = f"On samples it had not seen, the best attempt's {figure}: not clearly better than {rival}. {meaning}"
+        detail = f(
+            "On samples it had not seen, the best attempt's {figure}: not clearly better than "
+            "{rival}. {meaning}"
+        )
     if panel.over_covariates:
         detail += f" {panel.over_covariates.sentence}"
     return {
@@ -49,7 +52,8 @@ def verdict(analysis: Analysis) -> dict[str, str]:
     main = panel.performance.iloc[0]
     if panel.genes and not required.signal_detected:
         reasons.append(
-            "The panel passed its validation, but with no signal in the gene list, treat it as a lead to confirm."
+            "The panel passed its validation, but with no signal in the gene list, treat it as a "
+            "lead to confirm."
         )
     elif panel.genes:
         vague = main["high"] - main["low"] > _FIRM_WIDTH
@@ -59,7 +63,8 @@ def verdict(analysis: Analysis) -> dict[str, str]:
         )
     elif required.signal_detected:
         reasons.append(
-            "Some genes are associated with the outcome, but too weakly to predict it for one patient from a study of this size."
+            "Some genes are associated with the outcome, but too weakly to predict it for one "
+            "patient from a study of this size."
         )
     if any(note.warning for note in analysis.study.notes):
         reasons.append("Read the warnings below first: they bear on both answers.")
@@ -70,7 +75,10 @@ def verdict(analysis: Analysis) -> dict[str, str]:
 
 def _sample_size_verdict(required: Requirement) -> tuple[str, str, str]:
     if not required.signal_detected:
-        reason = "The top genes are what noise alone would give. Signal too weak for a study of this size to see is not ruled out."
+        reason = (
+            "The top genes are what noise alone would give. Signal too weak for a study of this "
+            "size to see is not ruled out."
+        )
         return "weak", "Do not plan a study on this list", reason
     if required.status == "out of reach":
         reason = (
@@ -81,9 +89,15 @@ def _sample_size_verdict(required: Requirement) -> tuple[str, str, str]:
         reason = "There is signal, but only a larger pilot can say how many samples are enough."
         return "weak", "Rely on the lower bound only", reason
     if required.beyond_validation or required.high > _FIRM_RATIO * required.low:
-        reason = "The sample size is uncertain severalfold or lies far beyond the pilot. Forecast again when more samples are in."
+        reason = (
+            "The sample size is uncertain severalfold or lies far beyond the pilot. Forecast "
+            "again when more samples are in."
+        )
         return "rough", "A rough guide", reason
-    reason = "The signal is clear and the sample size lies within the range where forecasts have been checked. To be safe, plan for the upper end of its interval."
+    reason = (
+        "The signal is clear and the sample size lies within the range where forecasts have been "
+        "checked. To be safe, plan for the upper end of its interval."
+    )
     return "firm", "Firm enough to plan with", reason
 
 
@@ -96,7 +110,10 @@ def notices(analysis: Analysis, power: pd.DataFrame) -> dict[str, str]:
         for one, against in ((plan, "truth"), (analysis.gaussian, "replicate"))
     )
     supported = plan.supported_length(target=settings.target)
-    support = "no list" if supported is None else f"a list of about {supported} genes"
+    support = f"is too small for any list of {plan.lengths[0]} to {plan.lengths[-1]} genes"
+    if supported is not None:
+        or_more = " or more" if supported == plan.lengths[-1] else ""
+        support = f"supports a list of about {supported} genes{or_more}"
     found = int((analysis.genes["q"] <= settings.fdr).sum())
     return {
         "overlap": (
@@ -108,9 +125,12 @@ def notices(analysis: Analysis, power: pd.DataFrame) -> dict[str, str]:
             "Matching the population's true list is easier, since only one of the two lists is "
             f"noisy. For {settings.target:.0%} the answer is {truth.brief}."
         ),
-        "lengths": f"At its present size and a target of {settings.target:.0%}, this study supports {support}.",
+        "lengths": f"For an overlap of {settings.target:.0%}, the present study {support}.",
         "power": (
-            f"This study finds {found:,} {'gene' if found == 1 else 'genes'} at a false discovery rate of "
+            f(
+                "This study finds {found:,} {'gene' if found == 1 else 'genes'} at a false "
+                "discovery rate of "
+            )
             f"{settings.fdr * 100:g}%. {_power_sentence(analysis, power)}"
         ),
         "genes": " ".join(plan.remarks()),
@@ -123,9 +143,11 @@ def _power_sentence(analysis: Analysis, power: pd.DataFrame) -> str:
     enough = power[power["power"] >= WANTED_POWER]
     row = power.iloc[-1] if enough.empty else enough.iloc[0]
     return (
-        f"A study of {row['n']:,.0f} {analysis.plan.design.unit} would find about {row['power']:.0%} of the true "
-        f"top {analysis.plan.top} ({row['power_low']:.0%} to {row['power_high']:.0%}). Finding genes takes fewer "
-        "samples than ranking them reproducibly."
+        f(
+            "A study of {row['n']:,.0f} {analysis.plan.design.unit} would find about "
+            "{row['power']:.0%} of the true "
+        )
+        f"top {analysis.plan.top} ({row['power_low']:.0%} to {row['power_high']:.0%})."
     )
 
 

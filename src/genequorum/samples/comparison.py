@@ -113,7 +113,7 @@ def compare_studies(
     pilots = [Pilot.of(units, rng) for units in both]
     z = [units.association.z for units in both]
     lists = [top_list(one, top) for one in z]
-    shared = np.intersect1d(*lists)
+    shared = np.intersect1d(lists[0], lists[1])
     shared = shared[np.argsort(-np.abs(z[0][shared]))]
 
     forecasts, by_chance = [], []

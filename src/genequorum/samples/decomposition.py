@@ -138,7 +138,7 @@ def _held_out(
     shape: Floats,
     variance: float,
 ) -> Floats:
-    """For each left-out replicate: its squared module coordinate and two moments of its remainder."""
+    """Per left-out replicate: its squared module coordinate and two moments of its remainder."""
     structure = Structure.of(replicates, rotation, rotation.axes(replicates, count), signature)
     module = shape @ structure.module_basis
     module /= np.linalg.norm(module) or 1

@@ -83,13 +83,13 @@ class GeneEffects:
         return cls(remainder, bins, edges, joint, core, kernel, slabs, shares)
 
     def by_width(self, zero: float) -> Floats:
-        """The likelihood of each core width, where ``zero`` is the chance of no sparse component."""
+        """Each core width's likelihood, where ``zero`` is the chance of no sparse component."""
         return (1 - zero) * self.joint[:, :-1].sum(axis=1) + zero * self.joint[:, -1]
 
     def draw(
         self, width: int, zero: float, dense_share: Floats, rng: np.random.Generator
     ) -> Floats:
-        """Every gene's effect, given the core's width and the share of its variance that is real."""
+        """Every gene's effect, given the core's width and the real share of its variance."""
         sd = float(np.sqrt(self.width_edges[width] * self.width_edges[width + 1]))
         sparse = np.zeros_like(self.remainder)
         weights = np.append((1 - zero) * self.joint[width, :-1], zero * self.joint[width, -1])

@@ -138,7 +138,8 @@ class Simulation:
         parts = map_seeded(
             _summarise, (self.populations, self.seed), units, 0, "Summarising effects"
         )
-        return sum(total for total, _ in parts) / draws, np.vstack([ranked for _, ranked in parts])
+        totals, ranked = zip(*parts, strict=True)
+        return np.sum(totals, axis=0) / draws, np.vstack(ranked)
 
 
 def _summarise(

@@ -110,7 +110,7 @@ class Plan:
         *,
         lengths: ArrayLike | None = None,
     ) -> pd.DataFrame:
-        """The required size for each list length and target, and the overlap that no size passes."""
+        """The required size for each list length and target, and the overlap's ceiling."""
         answers = [
             self.required(float(target), against, top=top)
             for top in self._lengths(lengths)
@@ -163,9 +163,10 @@ class Plan:
         beside: "Plan | None" = None,
     ) -> "Axes":
         """Draw overlap against sample size, with another plan's curve ``beside`` it if given."""
-        sizes = np.unique(np.geomspace(*self._sizes(None)[[0, -1]], 80).round())
+        sizes = self._smooth_sizes(80)
         curves = {plan.label: plan.curve(sizes, against) for plan in (self, beside) if plan}
-        ylabel = f"Top-{self.top} overlap with {'a replicate' if against == 'replicate' else 'the truth'}"
+        other = "a replicate" if against == "replicate" else "the truth"
+        ylabel = f"Top-{self.top} overlap with {other}"
         return plots.overlap_curves(curves, self.design.unit, ylabel, target, self.pilot_n, ax)
 
     def plot_lengths(self, ax: "Axes | None" = None, targets: ArrayLike = TARGETS) -> "Axes":
@@ -174,7 +175,7 @@ class Plan:
 
     def plot_power(self, ax: "Axes | None" = None, fdr: float = 0.05) -> "Axes":
         """Draw the power to find the true top list against sample size."""
-        table = self.power(np.unique(np.geomspace(*self._sizes(None)[[0, -1]], 30).round()), fdr)
+        table = self.power(self._smooth_sizes(30), fdr)
         return plots.power_curve(table, self.design.unit, self.top, fdr, self.pilot_n, ax)
 
     @property
@@ -220,6 +221,10 @@ class Plan:
         if lengths is not None:
             return sorted(np.atleast_1d(lengths).tolist())
         return sorted({self.top, *(top for top in LENGTHS if 4 * top <= self.genes)})
+
+    def _smooth_sizes(self, count: int) -> Any:
+        sizes = self._sizes(None)
+        return np.unique(np.geomspace(sizes[0], sizes[-1], count).round())
 
     def _sizes(self, n: ArrayLike | None) -> Any:
         """The sizes asked for, or doubling sizes that span the pilot and the answer."""

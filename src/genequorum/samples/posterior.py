@@ -86,7 +86,7 @@ class Posterior:
         return np.arcsinh(np.sinh(effects / self._to_future) / self._boost)
 
     def _own_variance(self, remainder: Floats) -> float:
-        """What genes' own effects add along any axis. The axes were fitted without the large ones."""
+        """What genes' own effects add along any axis, whose robust fit ignores large ones."""
         moderate = remainder * (np.abs(remainder) < _MODERATE) * self._parts.remainder_scale
         return float(moderate @ moderate) / len(moderate)
 

@@ -1,7 +1,7 @@
 """What the forecast believes about true effects before it sees a pilot.
 
 Sizes are on the scale of a correlation. Each has a chance of being exactly zero and is otherwise
-log-normal, wide enough to span a factor of ten.
+log-normal, wide enough for clear evidence to overrule it.
 """
 
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from genequorum.core.arrays import Floats
 
 @dataclass(frozen=True)
 class Size:
-    """Zero with probability ``zero``; otherwise its log follows a t distribution, or a normal one."""
+    """Zero with probability ``zero``; otherwise log-normal, or log-t given ``tail_df``."""
 
     median: float
     log_sd: float
@@ -33,14 +33,14 @@ class Size:
 
 
 # Effects that act through the shared axes
-AXIS_EFFECT = Size(0.1, 1.0, zero=0.25)
+AXIS_EFFECT = Size(0.12, 0.8, zero=0.3)
 AXIS_TAIL_DF = 3.0  # one axis may carry far more than the others
-AXIS_DECAYS = (0.0, 0.5, 1.0)  # effect variance goes as the axis's own variance to such a power
+AXIS_DECAYS = (0.0, 0.25, 0.5)  # effect variance goes as the axis's own variance to such a power
 
 # The effect on the signature's module, relative to that on an axis
 MODULE_TAIL_DF = 2.0
 LEAST_MODULE_EFFECT = 0.02
-MODULE_ZERO = 0.3
+MODULE_ZERO = 0.1
 MODULE_ZERO_WITHOUT_AXES = 0.9
 
 # Small effects on every gene. Mostly they come from axes too minor to be seen, and so are about

@@ -1,6 +1,7 @@
 """The answer to "how many samples?", and its wording."""
 
 import math
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -17,7 +18,8 @@ class Requirement:
     ----------
     estimate, low, high
         The median and the interval; None where no study of up to ``most_samples`` would do.
-        Without detected signal there is no estimate, only ``low``.
+        There is only ``low`` without detected signal, or where the estimate would have no upper
+        bound and lie beyond the validated range.
     assurance
         The chance that one actual study reaches the target; None for the expected overlap.
     ceiling
@@ -69,13 +71,17 @@ class Requirement:
         if self.low == self.high:
             return figures
         vague = self.low is None or self.high is None or self.high > 3 * self.low
-        ways = {"estimate": round, "low": math.floor, "high": math.ceil}
+        ways: dict[str, Callable[[float], int]] = {
+            "estimate": round,
+            "low": math.floor,
+            "high": math.ceil,
+        }
         shown: dict[str, int | None] = dict.fromkeys(figures)
         for name, n in figures.items():
             if n is not None:
                 magnitude = 10 ** int(math.log10(n))
                 step = magnitude // 2 if vague and n >= 2 * magnitude else magnitude // 10
-                shown[name] = int(ways[name](n / max(step, 1))) * max(step, 1)
+                shown[name] = ways[name](n / max(step, 1)) * max(step, 1)
         return shown
 
     @property
@@ -95,7 +101,7 @@ class Requirement:
         if self.low is None:
             return f"more than {self.most_samples:,} {self.unit}"
         if self.estimate is None:
-            return f"at least {shown['low']:,} {self.unit}, and perhaps no size is enough"
+            return f"at least {shown['low']:,} {self.unit}, with no estimate"
         return f"about {shown['estimate']:,} {self.unit}{self._bounds}"
 
     @property
@@ -111,7 +117,10 @@ class Requirement:
     def goal(self) -> str:
         surely = "" if self.assurance is None else f" in {self.assurance:.0%} of studies"
         share = f"{self.target * 100:.3g}%"
-        return f"a top-{self.top} list to share {share} of its genes with {AGAINST[self.against]}{surely}"
+        return f(
+            "a top-{self.top} list to share {share} of its genes with "
+            "{AGAINST[self.against]}{surely}"
+        )
 
     @property
     def detail(self) -> str:
@@ -130,14 +139,21 @@ class Requirement:
                 f"overlap levels off near {self.ceiling:.0%}. Try a shorter list or a lower target."
             )
         if self.status == "cannot tell":
-            return f"That is the lower bound for {self.goal}. No size may be enough."
-        text = f"That is the size for {self.goal}{self._bounds}"
+            return f(
+                "That is the lower bound for {self.goal}. The size may be far larger, or none "
+                "may be enough."
+            )
+        text = f"That is the size for {self.goal}"
+        if self.high is None:
+            text = f"The lower bound is {shown['low']:,}; this pilot sets no upper one. {text}"
+        elif self.low != self.high:
+            text = f"The {self.level:.0%} interval is {shown['low']:,} to {shown['high']:,}. {text}"
         if self.shares:
             parts = (
                 f"{round((shown['estimate'] or 0) * share):,} {name}"
                 for name, share in self.shares.items()
             )
-            text += f", which means about {' and '.join(parts)}"
+            text += f": about {' and '.join(parts)}"
         if self.beyond_validation:
             text += (
                 f". It is more than {VALIDATED_REACH} times the pilot, further than the forecast "

@@ -24,7 +24,8 @@ _DRAWS_PER_UNIT = 10
 class Populations(Protocol):
     """The populations that may lie behind a study, all equally likely."""
 
-    draws: int
+    @property
+    def draws(self) -> int: ...
 
     def effects(self, draw: int, rng: np.random.Generator) -> Floats:
         """Every gene's true z in one population."""
@@ -112,7 +113,7 @@ def _studies(
     reach = np.square(noise / edges[:, None]) + strength
     candidates = np.argpartition(reach, -count)[:, -count:]
     errors = np.take_along_axis(noise, candidates, 1) * rng.choice(
-        np.float32([-1, 1]), (STUDIES, 1)
+        np.array([-1, 1], np.float32), (STUDIES, 1)
     )
     z = np.abs(effects[candidates] + errors / np.sqrt(INFORMATION, dtype=np.float32)[:, None, None])
     listed = z >= np.partition(z, -top)[..., -top, None]
