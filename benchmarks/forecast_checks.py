@@ -175,10 +175,8 @@ def compare():
             )
     below, above = np.mean(rows, axis=0)
     print(
-        f(
-            "of {len(rows)} pairs from one population, {below:.0%} fall below the interval and "
-            "{above:.0%} above"
-        )
+        f"of {len(rows)} pairs from one population, {below:.0%} fall below the interval and "
+        f"{above:.0%} above"
     )
 
 

@@ -32,9 +32,9 @@ def answers(analysis: Analysis) -> dict[str, dict[str, str]]:
     else:
         headline = "No panel is recommended"
         rival = "the covariates alone" if panel.over_covariates else "chance"
-        detail = f(
-            "On samples it had not seen, the best attempt's {figure}: not clearly better than "
-            "{rival}. {meaning}"
+        detail = (
+            f"On samples it had not seen, the best attempt's {figure}: not clearly better than "
+            f"{rival}. {meaning}"
         )
     if panel.over_covariates:
         detail += f" {panel.over_covariates.sentence}"
@@ -127,10 +127,7 @@ def notices(analysis: Analysis, power: pd.DataFrame) -> dict[str, str]:
         ),
         "lengths": f"For an overlap of {settings.target:.0%}, the present study {support}.",
         "power": (
-            f(
-                "This study finds {found:,} {'gene' if found == 1 else 'genes'} at a false "
-                "discovery rate of "
-            )
+            f"This study finds {count_genes(found)} at a false discovery rate of "
             f"{settings.fdr * 100:g}%. {_power_sentence(analysis, power)}"
         ),
         "genes": " ".join(plan.remarks()),
@@ -143,11 +140,9 @@ def _power_sentence(analysis: Analysis, power: pd.DataFrame) -> str:
     enough = power[power["power"] >= WANTED_POWER]
     row = power.iloc[-1] if enough.empty else enough.iloc[0]
     return (
-        f(
-            "A study of {row['n']:,.0f} {analysis.plan.design.unit} would find about "
-            "{row['power']:.0%} of the true "
-        )
-        f"top {analysis.plan.top} ({row['power_low']:.0%} to {row['power_high']:.0%})."
+        f"A study of {row['n']:,.0f} {analysis.plan.design.unit} would find about "
+        f"{row['power']:.0%} of the true top {analysis.plan.top} "
+        f"({row['power_low']:.0%} to {row['power_high']:.0%})."
     )
 
 

@@ -61,8 +61,8 @@ BUMP_WIDTH = 0.12
 
 # The model's own error, judged from forecasts against real cohorts. Each pair is its value for
 # independent genes, and for genes with half or more of their variance on the shared axes.
-EFFECT_ERROR = (0.08, 0.125)  # the sd of the log of a factor on all effects
-CURVE_ERROR = (0.012, 0.038)  # on the arcsine scale, where it is the error in an overlap near 50%
+EFFECT_ERROR = (0.08, 0.135)  # the sd of the log of a factor on all effects
+CURVE_ERROR = (0.012, 0.047)  # on the arcsine scale, where it is the error in an overlap near 50%
 HALVES_WEIGHT = (0.0, 0.7)  # the share of its miss on the pilot's halves that a curve makes up
 
 

@@ -117,9 +117,9 @@ class Requirement:
     def goal(self) -> str:
         surely = "" if self.assurance is None else f" in {self.assurance:.0%} of studies"
         share = f"{self.target * 100:.3g}%"
-        return f(
-            "a top-{self.top} list to share {share} of its genes with "
-            "{AGAINST[self.against]}{surely}"
+        return (
+            f"a top-{self.top} list to share {share} of its genes with "
+            f"{AGAINST[self.against]}{surely}"
         )
 
     @property
@@ -139,8 +139,8 @@ class Requirement:
                 f"overlap levels off near {self.ceiling:.0%}. Try a shorter list or a lower target."
             )
         if self.status == "cannot tell":
-            return f(
-                "That is the lower bound for {self.goal}. The size may be far larger, or none "
+            return (
+                f"That is the lower bound for {self.goal}. The size may be far larger, or none "
                 "may be enough."
             )
         text = f"That is the size for {self.goal}"

@@ -115,7 +115,7 @@ def _effect(
             raise InputError(
                 "The hazard ratio must be above 0, and the event share from above 0 to 1."
             )
-        # Hsieh and Lavori: the score statistic's mean is the log ratio times the root of the events.
+        # The score statistic's mean is the log hazard ratio times the root of the events.
         return float(abs(np.log(hazard_ratio)) * np.sqrt(event_share)), {"events": event_share}
     if not abs(stated[0]) < 1:
         raise InputError(f"A correlation must lie between -1 and 1; got {stated[0]}.")
