@@ -1,6 +1,6 @@
 """Estimates with intervals, and the verdict on whether the genes predict anything."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import add
 
@@ -18,6 +18,8 @@ from genequorum.panel.validation import Validation
 # In cross-validation two samples meet twice, each once in the other's training set. Where a model
 # is mostly fitted noise, that doubles the variance that independent test samples would have.
 CROSS_VALIDATION_INFLATION = 2.0
+# Luck has a long tail in cross-validation: at 0.9, a tenth of small studies of noise would pass.
+_VERDICT_LEVEL = 0.95
 _NEGLIGIBLE_GAIN = 0.03
 
 
@@ -85,9 +87,10 @@ class Scorer:
 
     def genes_help(self, covariates: Floats, validation: Validation) -> bool:
         """Whether the panel beats chance or, if there are any, the covariates alone."""
+        strict = replace(self, level=_VERDICT_LEVEL)
         if covariates.size:
-            return self.gain(validation)["estimate"] > 0 and self._adds_to(covariates, validation)
-        main = self.performance(validation.chosen, validation.folds).iloc[0]
+            return self.gain(validation)["estimate"] > 0 and strict._adds_to(covariates, validation)
+        main = strict.performance(validation.chosen, validation.folds).iloc[0]
         return bool(main["low"] > main["chance"])
 
     def _last_step(self, tally: Tally) -> tuple[float, float]:

@@ -177,7 +177,7 @@ class Predictor:
         if not self.genes:
             rival = "the covariates alone" if self.coding.levels else "chance"
             return (
-                f"No panel for {subject}: on unseen samples, genes did no better than {rival}.\n"
+                f"No panel for {subject}: on unseen samples, genes did not clearly beat {rival}.\n"
                 f"The best attempt had {figures}."
             )
         return (
