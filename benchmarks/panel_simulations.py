@@ -1,7 +1,7 @@
 """The size of the default panel where the truth is known.
 
 python benchmarks/panel_simulations.py sizes    planted genes, 20 runs each
-python benchmarks/panel_simulations.py noise    how often select_panel recommends none, 100 runs each
+python benchmarks/panel_simulations.py noise    how often select_panel gives no panel, 100 runs each
 """
 
 import argparse

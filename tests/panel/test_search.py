@@ -76,6 +76,17 @@ def test_a_gene_that_matters_only_beside_another_is_found_and_not_shrunken():
     assert model.coef_[:2] == pytest.approx([10, 1], rel=0.03)
 
 
+def test_an_outcome_equal_to_a_gene_is_reproduced():
+    x = np.random.default_rng(0).normal(size=(40, 30))
+    assert gq.PanelRegressor(random_state=0).fit(x, x[:, 0]).coef_[0] == pytest.approx(1, abs=0.01)
+
+
+def test_values_that_overflow_are_refused():
+    x, y = shifted(0, 20, 5, 1, 2)
+    with pytest.raises(gq.InputError, match="too large"):
+        gq.PanelClassifier().fit((1e20 * x).astype("f4"), y)
+
+
 def test_a_strong_gene_is_found_in_any_units():
     x, y = shifted(0, 100, 500, 1, 2)
     x *= np.geomspace(1e-4, 1e4, 500)

@@ -34,8 +34,13 @@ class Steps:
 
     @cached_property
     def unseen(self) -> Floats:
-        """Samples × sizes: each sample's scores in the fold that left it out."""
-        return np.einsum("fi,fik->ik", ~self.masks, self.scores)
+        """Samples × sizes: each sample's scores in the fold that left it out.
+
+        They are standardised over all samples, so that folds that agree on a panel agree exactly.
+        """
+        spreads = self.scores.std(axis=1, keepdims=True)
+        centred = self.scores - self.scores.mean(axis=1, keepdims=True)
+        return np.einsum("fi,fik->ik", ~self.masks, centred / np.where(spreads > 0, spreads, 1))
 
 
 def select_forward(

@@ -68,7 +68,7 @@ class Scorer:
 
     def learning_curve(self, validation: Validation) -> tuple[pd.DataFrame, str]:
         """The main measure against the number of training samples, and what it suggests."""
-        tally = self.tallies(validation.by_samples[None], validation.folds[:1])[0]
+        tally = self.tallies(validation.by_samples, validation.folds)[0]
         sizes = validation.training_sizes
         table = self.intervals(tally).set_axis(pd.Index(sizes, name="samples"))
         if len(sizes) == 1:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from genequorum.core.arrays import Bools, Floats, Ints
+from genequorum.core.errors import InputError
 from genequorum.core.parallel import map_blocks
 from genequorum.panel.training import Training
 
@@ -45,7 +46,10 @@ class Screen:
         def moments(genes: slice) -> Floats:
             x = self._adjusted(genes)
             sums, products = np.split(weights @ x, 2)
-            squares = weights[: len(masks)] @ np.square(x, out=x)
+            with np.errstate(over="ignore", invalid="ignore"):
+                squares = weights[: len(masks)] @ np.square(x, out=x)
+            if not np.isfinite(squares).all():
+                raise InputError("Some expression values are too large to square. Take their logs.")
             variances = squares - sums**2
             floor = _ROUNDING * squares + 1e-12 * np.square(training.x[0, genes], dtype=x.dtype)
             return np.stack([np.sqrt(np.where(variances > floor, variances, np.inf)), products])

@@ -46,7 +46,7 @@ class Validation:
     by_size
         Repeats × samples × ``sizes``. The first size is 0: the covariates alone.
     by_samples
-        Samples × ``training_sizes``, on the first repeat's folds. The last uses all there are.
+        Repeats × samples × ``training_sizes``. The last is ``chosen``.
     panels
         The genes of each fold's panel, as columns of the values as given.
     """
@@ -79,17 +79,16 @@ def validate(task: Task, folds: int, repeats: int, rng: np.random.Generator) -> 
         for repeat, row in enumerate(dealt)
         for fold in range(folds)
     ]
-    learning = _smaller_folds(task, full[:folds], rng)
+    learning = _smaller_folds(task, full, rng)
     units = full + [fold for group in learning for fold in group]
     results = map_seeded(_run_fold, task, units, rng, "Validating the panel")
 
     eta = np.empty((*dealt.shape, 2 + len(sizes)))
-    by_samples = np.empty((dealt.shape[1], len(learning) + 1))
+    by_samples = np.empty((*dealt.shape, len(learning) + 1))
     for fold, (_, predictions) in zip(units, results, strict=True):
         if fold.sizes:
             eta[fold.repeat, fold.test] = predictions
-        if fold.repeat == 0:
-            by_samples[fold.test, fold.share] = predictions[:, 0]
+        by_samples[fold.repeat, fold.test, fold.share] = predictions[:, 0]
     training_sizes = [
         round(np.mean([len(np.unique(task.subjects[fold.train])) for fold in group]))
         for group in (*learning, full)
@@ -111,7 +110,7 @@ def _smaller_folds(task: Task, full: list[_Fold], rng: np.random.Generator) -> l
     groups: list[list[_Fold]] = []
     for kept in _LEARNING_PARTS:
         group = [
-            _Fold(fold.train[part < kept], fold.test, [], 0, len(groups))
+            _Fold(fold.train[part < kept], fold.test, [], fold.repeat, len(groups))
             for fold, part in zip(full, parts, strict=True)
         ]
         if all(
