@@ -69,7 +69,13 @@ def sizes_by_length(
         ax.plot(x, estimate, marker, color=colour, label=f"{target:.0%} overlap")
         ax.plot(x, np.where(np.isnan(estimate), low, np.nan), "^", color=colour, mfc="white")
         ax.plot(x, np.where(np.isnan(low), ceiling, np.nan), "x", color=colour)
-        ax.plot(x, np.where(np.isnan(high) & ~np.isnan(low), ceiling, np.nan), "2", color=colour)
+        ax.plot(
+            x,
+            np.where(np.isnan(high) & ~np.isnan(low), ceiling, np.nan),
+            marker=6,
+            ls="",
+            color=colour,
+        )
     if pilot_n:
         ax.axhline(pilot_n, color=style.GREY, ls=":", label=f"Pilot ({pilot_n:,})")
     ax.set_xticks(np.arange(len(lengths)), [str(length) for length in lengths])

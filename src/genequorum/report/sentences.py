@@ -8,6 +8,8 @@ from genequorum.samples.requirement import Requirement
 
 _FIRM_RATIO = 3  # between the ends of an interval for the sample size
 _FIRM_WIDTH = 0.2  # of an interval for AUC, R² or the C-index
+_FIRM_PILOT = 30
+_CLEAR_SIGNAL = 0.01
 WANTED_POWER = 0.8
 
 _METRIC_MEANINGS = {
@@ -47,7 +49,7 @@ def answers(analysis: Analysis) -> dict[str, dict[str, str]]:
 def verdict(analysis: Analysis) -> dict[str, str]:
     """How far to trust the answers: a grade (firm, rough or weak), a title and the reasons."""
     required, panel = analysis.required, analysis.panel
-    grade, title, reason = _sample_size_verdict(required)
+    grade, title, reason = _sample_size_verdict(required, analysis.plan.signal_p)
     reasons = [reason]
     main = panel.performance.iloc[0]
     if panel.genes and not required.signal_detected:
@@ -73,13 +75,19 @@ def verdict(analysis: Analysis) -> dict[str, str]:
     return {"grade": grade, "title": title, "text": " ".join(reasons)}
 
 
-def _sample_size_verdict(required: Requirement) -> tuple[str, str, str]:
+def _sample_size_verdict(required: Requirement, signal_p: float) -> tuple[str, str, str]:
     if not required.signal_detected:
         reason = (
             "The top genes are what noise alone would give. Signal too weak for a study of this "
             "size to see is not ruled out."
         )
         return "weak", "Do not plan a study on this list", reason
+    if signal_p > _CLEAR_SIGNAL:
+        reason = (
+            f"The evidence for any signal is slight (p = {signal_p:.2f}), and the sample size "
+            "holds only if the signal is real."
+        )
+        return "weak", "Confirm the signal first", reason
     if required.status == "out of reach":
         reason = (
             "There is signal, but too few genes stand clear of the rest to fill a list this long."
@@ -88,12 +96,17 @@ def _sample_size_verdict(required: Requirement) -> tuple[str, str, str]:
     if required.estimate is None or required.high is None or required.low is None:
         reason = "There is signal, but only a larger pilot can say how many samples are enough."
         return "weak", "Rely on the lower bound only", reason
-    if required.beyond_validation or required.high > _FIRM_RATIO * required.low:
-        reason = (
-            "The sample size is uncertain severalfold or lies far beyond the pilot. Forecast "
-            "again when more samples are in."
+    doubts = {
+        "is uncertain severalfold": required.high > _FIRM_RATIO * required.low,
+        "lies far beyond the pilot": required.beyond_validation,
+        "rests on a very small pilot": (required.pilot_n or 0) < _FIRM_PILOT,
+    }
+    if found := " and ".join(doubt for doubt, holds in doubts.items() if holds):
+        return (
+            "rough",
+            "A rough guide",
+            f"The sample size {found}. Forecast again when more samples are in.",
         )
-        return "rough", "A rough guide", reason
     reason = (
         "The signal is clear and the sample size lies within the range where forecasts have been "
         "checked. To be safe, plan for the upper end of its interval."
@@ -119,7 +132,7 @@ def notices(analysis: Analysis, power: pd.DataFrame) -> dict[str, str]:
         "overlap": (
             f"Two studies of the pilot's size would share about {_share(now)} of their top "
             f"{plan.top}. The published Gaussian model, shown for comparison only, asks for "
-            f"{gaussian.brief}."
+            f"{gaussian.figure}."
         ),
         "overlap_truth": (
             "Matching the population's true list is easier, since only one of the two lists is "

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import optimize
 
-from genequorum.core.arrays import Floats
+from genequorum.core.arrays import Floats, Ints
 from genequorum.samples.axes import Rotation, Signature, Structure
 from genequorum.samples.pilot import Pilot
 
@@ -75,7 +75,7 @@ def decompose(pilot: Pilot) -> Decomposition:
     left -= module_part
 
     rough_variance = bulk / float(structure.own_variance.mean())
-    module_noise, second, fourth = np.hstack(
+    module_noise, second, fourth, *near_noise = np.hstack(
         [_held_out(replicates, one, len(axes), signature, shape, rough_variance) for one in folds]
     )
     spread = np.log(second).var()
@@ -85,8 +85,16 @@ def decompose(pilot: Pilot) -> Decomposition:
     df = 1 / (1 / full_df + unsure * (1 / structure.df - 1 / full_df))
     remainder = _to_normal(left / np.sqrt(structure.own_variance * rough_variance), df)
     remainder /= np.sqrt(second.mean())
-    excess = _module_excess(remainder, structure.closeness)
-    remainder = np.clip(remainder / np.sqrt(excess), -LARGEST_REMAINDER, LARGEST_REMAINDER)
+    excess = np.ones_like(remainder)
+    rings = _rings(structure.closeness)
+    for ring, seen, noise in zip(
+        rings, _spreads(remainder[None] ** 2, rings), near_noise, strict=True
+    ):
+        # A gene's place in the module is measured with error, which shows as extra spread. So does
+        # noise, since a gene that is close by chance seems to have little variance of its own.
+        excess[ring] = max(1, (seen[0] - noise.std()) / noise.mean())
+        remainder[ring] /= np.sqrt(max(noise.mean(), 1) * excess[ring])
+    remainder = np.clip(remainder, -LARGEST_REMAINDER, LARGEST_REMAINDER)
     length = float(np.linalg.norm(module_part))
     return Decomposition(
         axes=axes,
@@ -138,7 +146,10 @@ def _held_out(
     shape: Floats,
     variance: float,
 ) -> Floats:
-    """Per left-out replicate: its squared module coordinate and two moments of its remainder."""
+    """Figures × left-out replicates.
+
+    They are the squared module coordinate, two moments of the remainder, and its spread in each ring.
+    """
     structure = Structure.of(replicates, rotation, rotation.axes(replicates, count), signature)
     module = shape @ structure.module_basis
     module /= np.linalg.norm(module) or 1
@@ -149,7 +160,8 @@ def _held_out(
         _to_normal(noise / np.sqrt(structure.own_variance * variance), structure.df)
     )
     second = np.maximum(squares.mean(axis=1), 1e-9)
-    return np.array([along**2, second, np.square(squares).mean(axis=1)], float)
+    near = _spreads(squares, _rings(structure.closeness))
+    return np.array([along**2, second, np.square(squares).mean(axis=1), *near], float)
 
 
 def _to_normal(t: Floats, df: float) -> Floats:
@@ -158,14 +170,13 @@ def _to_normal(t: Floats, df: float) -> Floats:
     return np.copysign(factor * np.sqrt(np.log1p(t * t / float(df))), t)
 
 
-def _module_excess(remainder: Floats, closeness: Floats) -> Floats:
-    """A gene's place in the module is measured with error, which shows as extra spread."""
-    excess = np.ones_like(remainder)
-    squares = np.minimum(remainder**2, 16)
+def _rings(closeness: Floats) -> list[Ints]:
+    """The genes closest to the signature, the next closest, and so on."""
     order = np.argsort(-closeness)
-    for first, last in _MODULE_RANKS:
-        if last < len(order) / 2:
-            genes = order[first:last]
-            standard_error = np.sqrt(2 / len(genes))
-            excess[genes] = max(1, squares[genes].mean() / (squares.mean() or 1) - standard_error)
-    return excess
+    return [order[first:last] for first, last in _MODULE_RANKS if last < len(order) / 2]
+
+
+def _spreads(squares: Floats, rings: list[Ints]) -> list[Floats]:
+    """Each row's mean square within each ring, over that of all its genes."""
+    capped = np.minimum(squares, 16) + 1e-9
+    return [capped[:, ring].mean(axis=1) / capped.mean(axis=1) for ring in rings]

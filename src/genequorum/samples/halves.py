@@ -45,6 +45,7 @@ class Halves:
         self._information = max(units.adjustment.residual_df / 2 - 2, 1) / boost**2
         self._weight = prior.given_shared(prior.HALVES_WEIGHT, shared_variance)
         self._error = prior.given_shared(prior.CURVE_ERROR, shared_variance)
+        self._error *= np.sqrt(max(prior.SMALL_PILOT / units.n, 1))
         self._overlaps: dict[int, float] = {}
 
     def overlap(self, top: int) -> float:

@@ -63,6 +63,7 @@ BUMP_WIDTH = 0.12
 # independent genes, and for genes with half or more of their variance on the shared axes.
 EFFECT_ERROR = (0.08, 0.135)  # the sd of the log of a factor on all effects
 CURVE_ERROR = (0.012, 0.047)  # on the arcsine scale, where it is the error in an overlap near 50%
+SMALL_PILOT = 60  # below this, the curve's error grows as one over the root of the pilot's size
 HALVES_WEIGHT = (0.0, 0.7)  # the share of its miss on the pilot's halves that a curve makes up
 
 

@@ -95,23 +95,23 @@ class Requirement:
         return self.status.capitalize()
 
     @property
-    def brief(self) -> str:
-        """The answer with its interval, as part of a sentence."""
-        shown = self.rounded
+    def figure(self) -> str:
+        """The answer, as part of a sentence."""
         if self.low is None:
             return f"more than {self.most_samples:,} {self.unit}"
         if self.estimate is None:
-            return f"at least {shown['low']:,} {self.unit}, with no estimate"
-        return f"about {shown['estimate']:,} {self.unit}{self._bounds}"
+            return f"at least {self.rounded['low']:,} {self.unit}"
+        return f"about {self.rounded['estimate']:,} {self.unit}"
 
     @property
-    def _bounds(self) -> str:
+    def brief(self) -> str:
+        """The same with its interval."""
         shown = self.rounded
+        if self.estimate is None or self.low == self.high:
+            return self.figure
         if self.high is None:
-            return f" (at least {shown['low']:,}; this pilot sets no upper bound)"
-        if self.low == self.high:
-            return ""
-        return f" ({self.level:.0%} interval {shown['low']:,} to {shown['high']:,})"
+            return f"{self.figure} (at least {shown['low']:,}, with no upper bound)"
+        return f"{self.figure} ({self.level:.0%} interval {shown['low']:,} to {shown['high']:,})"
 
     @property
     def goal(self) -> str:

@@ -73,12 +73,13 @@ def assemble(labelled: Labelled, groups: Groups, kind: str | None, terse: bool) 
     coding = CovariateCoding.fit(clinical)
     subject = None if labelled.subject is None else labelled.subject.iloc[rows]
     subjects, found = find_subjects(samples[rows], subject)
+    names = ", ".join(str(column.name) for column in labelled.outcome)
     return Cohort(
         samples[rows],
         labelled.expression.genes,
         values,
         reading.outcome.take(rows),
-        ", ".join(str(column.name) for column in labelled.outcome),
+        names if len(labelled.outcome) == 1 else f"{outcome.kind} ({names})",
         reading.numbers[rows],
         reading.pairable,
         coding,
