@@ -148,7 +148,7 @@ def _held_out(
 ) -> Floats:
     """Figures × left-out replicates.
 
-    They are the squared module coordinate, two moments of the remainder, and its spread in each ring.
+    The squared module coordinate, two moments of the remainder, and its spread in each ring.
     """
     structure = Structure.of(replicates, rotation, rotation.axes(replicates, count), signature)
     module = shape @ structure.module_basis

@@ -79,7 +79,7 @@ def assemble(labelled: Labelled, groups: Groups, kind: str | None, terse: bool) 
         labelled.expression.genes,
         values,
         reading.outcome.take(rows),
-        names if len(labelled.outcome) == 1 else f"{outcome.kind} ({names})",
+        names if len(labelled.outcome) == 1 else f"{reading.outcome.kind} ({names})",
         reading.numbers[rows],
         reading.pairable,
         coding,
