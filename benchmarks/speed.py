@@ -90,12 +90,18 @@ def single_genes(data, rscript):
     )
 
 
-def ranking(survival):
-    """A Study scores its genes as it is made, so making it is part of our time."""
+def ranking(survival, with_study):
+    """A Study scores its genes as it is made, so they are scored afresh here."""
     x, y = simulated(500)
     follow_up = np.random.default_rng(1).exponential(size=len(y))
-    outcome = gq.Survival(follow_up, y) if survival else y
-    ours = wall(lambda: gq.rank_genes(gq.Study(x, outcome, scale="as-is")), 9)
+    make = partial(gq.Study, x, gq.Survival(follow_up, y) if survival else y, scale="as-is")
+    study = make()
+
+    def rank():
+        del study.units.__dict__["association"]
+        return gq.rank_genes(study)
+
+    ours = wall((lambda: gq.rank_genes(make())) if with_study else rank, 9)
     return ours, in_r("coxph", x, y, follow_up, 1) if survival else in_r("limma", x, y)
 
 
@@ -171,11 +177,12 @@ def main():
             2,
             partial(single_genes, partial(simulated, 500), options.rfast),
         ),
-        "Study and rank_genes, two groups, 500 × 20,000": ("limma", 10, partial(ranking, False)),
-        "Study and rank_genes, survival, 500 × 20,000": (
+        "rank_genes, two groups, 500 × 20,000": ("limma", 10, partial(ranking, False, False)),
+        "The same with Study's copy and checks": ("limma", "", partial(ranking, False, True)),
+        "rank_genes, survival, 500 × 20,000": (
             "a loop of coxph",
             200,
-            partial(ranking, True),
+            partial(ranking, True, False),
         ),
         "simulate_overlap, a replicate at n = 600": ("NumPy brute force", 100, simulation),
         "PanelClassifier.fit, 513 × 15,869": ("cv.glmnet", 2, partial(classifier, 513)),

@@ -6,8 +6,9 @@ piece. ``joblib.parallel_config`` sets the workers; the default is a thread per 
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 import joblib
@@ -25,6 +26,7 @@ BLOCK_CELLS = 2**18  # a block of doubles and its temporaries stay in a core's c
 _FEWEST_THREADED_BLOCKS = 16  # below this, starting threads costs more than it saves
 
 _worker = threading.local()
+_cores = cache(joblib.cpu_count)
 
 
 @cache
@@ -110,5 +112,6 @@ def map_blocks(
     with one_blas_thread():
         if workers == 1:
             return [work(block) for block in blocks]
-        calls = (joblib.delayed(_in_worker)(work, block) for block in blocks)
-        return list(joblib.Parallel(workers, backend="threading")(calls))
+        # Not joblib, whose polling adds 10 ms to each of these short loops.
+        with ThreadPoolExecutor(workers if workers > 0 else _cores()) as pool:
+            return list(pool.map(partial(_in_worker, work), blocks))

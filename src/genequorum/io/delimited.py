@@ -7,6 +7,7 @@ import lzma
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
@@ -69,14 +70,24 @@ def read_grid(path: Path, request: Request) -> Grid:
 
 def add_lines(builder: GridBuilder, stream: TextIO, separator: str, end: str = "```") -> None:
     """Give the builder the rest of a stream, less a last line that starts with ``end``."""
-    while lines := _whole_rows(stream, stream.readlines(_CHUNK)):
+
+    def next_chunk() -> tuple[list[str], Any] | None:
+        if not (lines := _whole_rows(stream, stream.readlines(_CHUNK))):
+            return None
         if lines[-1].startswith(end):
             lines.pop()
-        rows = pc.split_pattern(pc.utf8_rtrim(pa.array(lines, pa.string()), "\n"), separator)
-        if pc.list_value_length(rows).unique().to_pylist() == [builder.width]:
-            builder.add_cells(rows.flatten())
-        else:  # separators within quotes, empty lines or a ragged row
-            builder.add_rows(split_rows(lines, separator))
+        return lines, pc.split_pattern(pc.utf8_rtrim(pa.array(lines, pa.string()), "\n"), separator)
+
+    # One chunk is read and split while the one before is turned into numbers.
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next_chunk)
+        while chunk := coming.result():
+            coming = reader.submit(next_chunk)
+            lines, rows = chunk
+            if pc.list_value_length(rows).unique().to_pylist() == [builder.width]:
+                builder.add_cells(rows.flatten())
+            else:  # separators within quotes, empty lines or a ragged row
+                builder.add_rows(split_rows(lines, separator))
 
 
 def _whole_rows(stream: TextIO, lines: list[str]) -> list[str]:
