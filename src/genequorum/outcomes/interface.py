@@ -25,6 +25,9 @@ class GeneTest(ABC):
     ``1 / (residual_df - 1)`` where the gene has no effect. For a correlation it is Fisher's z.
     """
 
+    name: ClassVar[str]
+    """The test in words, for a methods paragraph."""
+
     @abstractmethod
     def scores(self, x: Floats) -> tuple[Floats, Floats]:
         """Each column's z and effect. Both are 0 for a constant column."""

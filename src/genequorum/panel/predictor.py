@@ -82,6 +82,14 @@ class Predictor:
         )
         return f"A new sample needs {genes}, {how}.{clinical}"
 
+    def check_usable(self) -> None:
+        """Raise ``InputError`` if the panel is empty, and so cannot predict."""
+        if self.preparation is None:
+            raise InputError(
+                f"This panel has no genes: validation found none that help to predict "
+                f"{self.outcome_name}. Train on more samples, or on another outcome."
+            )
+
     def predict(
         self, expression: Any, covariates: Any = None, *, layer: str | None = None
     ) -> pd.DataFrame:
@@ -188,11 +196,8 @@ class Predictor:
     def _linear_predictor(
         self, expression: Any, covariates: Any, layer: str | None
     ) -> tuple[pd.Index, Floats]:
-        if self.preparation is None:
-            raise InputError(
-                f"This panel has no genes: validation found none that help to predict "
-                f"{self.outcome_name}. Train on more samples, or on another outcome."
-            )
+        self.check_usable()
+        assert self.preparation is not None
         samples, x = prepare_genes(expression, layer, self.measured, self.preparation)
         model = Model(
             np.arange(len(self.genes)),
