@@ -1,5 +1,6 @@
 """The commands about panels: genes and predict."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,6 @@ from typer import Argument, Option
 from genequorum.cli import options
 from genequorum.cli.options import RunOptions, StudyOptions
 from genequorum.cli.terminal import show, show_json, show_table
-from genequorum.core.notes import logger
 
 
 def genes(
@@ -87,4 +87,4 @@ def predict(
         return
     show_table(predictions)
     if evaluation:
-        logger.info("%s", evaluation)
+        print(evaluation, file=sys.stderr)  # stdout stays one table

@@ -60,6 +60,10 @@ class Binary(Outcome):
         return self.y.astype(int)
 
     @property
+    def stratum_names(self) -> tuple[str, ...]:
+        return self.control, self.case
+
+    @property
     def shares(self) -> dict[str, float]:
         return {"cases": float(self.y.mean()), "controls": float(1 - self.y.mean())}
 

@@ -50,6 +50,10 @@ class Continuous(Outcome):
     def strata(self) -> Ints:
         return np.searchsorted(np.unique(np.quantile(self.y, [1 / 3, 2 / 3])), self.y)
 
+    @property
+    def stratum_names(self) -> tuple[str, ...]:
+        return "low outcome", "middle", "high"
+
     def gene_test(self, adjustment: Adjustment) -> GeneTest:
         return CorrelationTest(self.y, adjustment)
 

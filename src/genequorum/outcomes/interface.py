@@ -81,6 +81,10 @@ class Outcome(ABC):
         """Codes from 0 that folds and resamples keep in balance."""
 
     @property
+    @abstractmethod
+    def stratum_names(self) -> tuple[str, ...]: ...
+
+    @property
     def shares(self) -> dict[str, float]:
         """What a planned sample size splits into (groups, events), as shares of it."""
         return {}

@@ -58,6 +58,10 @@ class TimeToEvent(Outcome):
         return self.event.astype(int)
 
     @property
+    def stratum_names(self) -> tuple[str, ...]:
+        return "censored", "event"
+
+    @property
     def shares(self) -> dict[str, float]:
         return {"events": float(self.event.mean())}
 

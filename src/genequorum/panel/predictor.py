@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from genequorum import __version__
 from genequorum.core.arrays import Floats
 from genequorum.core.errors import InputError, name_some
 from genequorum.core.records import records
+from genequorum.core.version import VERSION
 from genequorum.outcomes.readouts import Readout
 from genequorum.panel.diagnostics import Evaluation, as_diagnostics
 from genequorum.panel.new_samples import code_covariates, prepare_genes
@@ -146,7 +146,7 @@ class Predictor:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a JSON file for ``load_panel``. An earlier file is replaced whole or not at all."""
-        stored = {"format": FORMAT, "version": FORMAT_VERSION, "written_by": __version__}
+        stored = {"format": FORMAT, "version": FORMAT_VERSION, "written_by": VERSION}
         stored |= Predictor.to_dict(self) | {
             "covariate_coding": self.coding.to_dict(),
             "measured": self.measured,

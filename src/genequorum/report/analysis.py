@@ -9,6 +9,7 @@ from genequorum.panel.result import Panel
 from genequorum.panel.selection import select_panel
 from genequorum.ranking.table import rank_genes
 from genequorum.samples.assumptions import Assumptions, check_assumptions
+from genequorum.samples.pilot import check_pilot
 from genequorum.samples.pilot_plan import PilotPlan
 from genequorum.samples.plan import Plan
 from genequorum.samples.planning import plan_samples, posterior_plan
@@ -49,6 +50,9 @@ class Analysis:
         gaussian = plan_samples(study, top, method="gaussian", case_share=case_share)
         gaussian.required(settings.target, assurance=settings.assurance)
         gaussian.power(study.n, settings.fdr)
+        check_pilot(study.units)
+        # Validation needs the most memory, so it runs before the forecast's arrays exist.
+        panel = select_panel(study, max_genes=settings.max_genes, rng=seed)
         plan = posterior_plan(study, top, case_share=case_share, rng=seed)
         return cls(
             study=study,
@@ -57,7 +61,7 @@ class Analysis:
             plan=plan,
             required=plan.required(settings.target, assurance=settings.assurance),
             gaussian=gaussian,
-            panel=select_panel(study, max_genes=settings.max_genes, rng=seed),
+            panel=panel,
             assumptions=check_assumptions(study, top=top, rng=seed),
             li_yang=li_yang_answers(study),
             components=principal_components(study.x),

@@ -52,7 +52,7 @@ def report_figures(analysis: Analysis) -> dict[str, Drawing]:
             components.scores,
             components.shares,
             outcome.strata,
-            getattr(outcome, "stratum_names", "abc"),
+            outcome.stratum_names,
         ),
     }
 
