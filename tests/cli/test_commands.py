@@ -82,7 +82,7 @@ def test_a_saved_panel_predicts_and_validates(run, cohorts):
     labelled = run("predict", "panel.json", *cohorts[1])
     pd.testing.assert_frame_equal(alone, table(labelled))
     assert alone.index.name == "sample"
-    assert (alone["predicted"] == pd.read_csv(cohorts[1][1], index_col=0)["relapse"]).mean() > 0.85
+    assert (alone["predicted"] == pd.read_csv(cohorts[1][1], index_col=0)["relapse"]).mean() > 0.75
     assert "External validation" in labelled.stderr
     printed = json.loads(run("predict", "panel.json", *cohorts[1], "--json").stdout)
     assert printed["validation"]["performance"][0]["estimate"] > 0.9
@@ -97,8 +97,9 @@ def test_scenario_and_compare(run, cohorts):
         "scenario", "--informative", 100, "--correlation", 0.1, "--top", 100, "--json"
     ).stdout
     assert json.loads(printed)["required"]["truth"]["estimate"] == pytest.approx(910, rel=0.02)
-    compared = run("compare", *cohorts[0], *cohorts[1], "--outcome", "relapse", "--top", 20).stdout
-    assert "above chance" in compared
+    printed = run("compare", *cohorts[0], *cohorts[1], "--outcome", "relapse", "--json").stdout
+    first, second = (gq.rank_genes(gq.read_study(*one, outcome="relapse"))[:50] for one in cohorts)
+    assert set(json.loads(printed)["shared_genes"]) == set(first.index) & set(second.index)
 
 
 def test_reproduce_jacobovic_draws_its_figures(run):

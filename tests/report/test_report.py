@@ -15,6 +15,14 @@ SCRIPT = "<script>document.title='run'</script>"
 CASE = "$5 & <b>up$"
 
 
+def fields(content, prefix=""):
+    if isinstance(content, list):
+        return fields(content[0], f"{prefix}[]") if content else set()
+    if not isinstance(content, dict) or prefix.endswith(".scores"):
+        return {prefix}
+    return {one for name, value in content.items() for one in fields(value, f"{prefix}.{name}")}
+
+
 @pytest.fixture(scope="module")
 def study():
     rng, y = np.random.default_rng(0), np.arange(60) % 2
@@ -63,14 +71,6 @@ def test_the_page_follows_from_results_json_alone(folder, results):
 
 def test_results_of_version_1_keep_every_field(results):
     """A field of a released format may gain company, but may not go."""
-
-    def fields(content, prefix=""):
-        if isinstance(content, list):
-            return fields(content[0], f"{prefix}[]") if content else set()
-        if not isinstance(content, dict) or prefix.endswith(".scores"):
-            return {prefix}
-        return {one for name, value in content.items() for one in fields(value, f"{prefix}.{name}")}
-
     released = Path(__file__).with_name("results_fields_v1.txt").read_text().split()
     assert len(released) > 100
     assert set(released) - fields(results) == set()

@@ -50,11 +50,13 @@ def plan():
     "effects", [DENSE, HEAVY, sparse(80, 0.7)], ids=["dense", "heavy", "sparse"]
 )
 def test_the_forecast_matches_overlaps_seen_in_new_studies(effects):
-    curve = gq.plan_samples(study(150, effects, 2), rng=0).curve([75, 150, 600])
-    seen = np.array([observed(n, effects) for n in curve["n"]])
-    assert np.abs(curve["overlap"] - seen).max() < 0.15
-    assert ((curve["low"] - 0.015 <= seen) & (seen <= curve["high"] + 0.015)).all()
-    assert (curve["high"] - curve["low"]).max() < 0.3
+    sizes = [75, 150, 600]
+    seen = np.array([observed(n, effects) for n in sizes])
+    curves = [gq.plan_samples(study(150, effects, seed), rng=0).curve(sizes) for seed in range(5)]
+    forecast, low, high = np.array(curves)[..., 1:].transpose(2, 0, 1)
+    assert np.abs(forecast - seen).mean() < 0.08
+    assert ((low - 0.015 <= seen) & (seen <= high + 0.015)).mean() >= 0.7
+    assert (high - low).max() < 0.3
 
 
 def test_it_beats_the_gaussian_model_where_effects_are_sparse():

@@ -121,7 +121,7 @@ def _bin_chances(effect: Floats | float, sd: Floats) -> Floats:
 
 
 def _slabs(unit: float) -> tuple[Floats, Floats, Floats]:
-    """For each shape at each root mean square: the chance of each size, that scale, its prior."""
+    """For each shape and scale: the chance of each size, the diluted scale, and the prior."""
     # A narrow shape needs a finer grid of scales to fit as well as it can.
     shapes: dict[str, tuple[int, Callable[[Floats], Floats]]] = {
         "bump": (40, lambda size: special.ndtr((size - 1) / prior.BUMP_WIDTH)),
@@ -133,7 +133,7 @@ def _slabs(unit: float) -> tuple[Floats, Floats, Floats]:
     for shape, chance in prior.SPARSE_SHAPES.items():
         count, distribution = shapes[shape]
         scales = np.geomspace(*_SCALE_RANGE, count)
-        all_scales.append(scales)
+        all_scales.append(scales / prior.SPARSE_DILUTION[shape])
         below.append(distribution(_ATOM_EDGES / scales[:, None]))
         chances.append(chance * prior.SPARSE_EFFECT.weights(scales * unit))
     sizes = np.diff(np.vstack(below)) + 1e-30

@@ -57,6 +57,8 @@ SPARSE_ZERO_WITHOUT_AXES = 0.88
 SPARSE_GENES_TIMES_EFFECT = Size(15, 0.42, tail_df=5)
 SPARSE_EFFECT = Size(0.15, 0.7)
 SPARSE_SHAPES = {"bump": 0.7, "normal": 0.1, "laplace": 0.1, "t": 0.1}
+# A peaked shape has many members near zero, and so this many times more in all.
+SPARSE_DILUTION = {"bump": 1.0, "normal": 1.5, "laplace": 3.0, "t": 4.0}
 BUMP_WIDTH = 0.12
 
 # The model's own error, judged from forecasts against real cohorts. Each pair is its value for
