@@ -130,7 +130,7 @@ def test_unmatched_ids_are_named(read):
     study = read(sheet=SHEET_TEXT.replace("S-3,", "other,"))
     assert study.n == 11
     assert "lacks: 'S-3'" in said(study)
-    assert "no expression: 'other'" in said(study)
+    assert "lacks 1 id of the sample sheet: 'other'" in said(study)
 
 
 def test_where_picks_samples(read):
@@ -194,7 +194,9 @@ def test_worksheets_and_genes_turned_into_dates(read, tmp_path):
         dated.to_excel(book, sheet_name="dated")
         MATRIX.to_excel(book, sheet_name="clean", startrow=2, startcol=1)
         SHEET.to_excel(book, sheet_name="samples")
-    assert re.search("Warning: 2 gene names.*'2024-03-01', '2-Sep'", said(read(path, path)))
+    assert re.search(
+        "Warning: .*dates.*2 gene names.*'2024-03-01', '2-Sep'", said(read(path, path))
+    )
     assert_intact(gq.read_study(path, path, outcome="group", sheet="clean"))
     with pytest.raises(gq.InputError, match="'dated', 'clean'"):
         gq.read_study(path, path, outcome="group", sheet="other")

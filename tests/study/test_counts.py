@@ -43,7 +43,7 @@ def test_a_marker_of_a_rare_group_survives_the_filter():
 
 def test_an_empty_library_is_left_out_by_name(said):
     counts = simulate([0] + [1] * 19, 100)
-    assert "no expression values: '0'" in said(gq.Study(counts, np.arange(20) % 2))
+    assert "or hardly any: '0'" in said(gq.Study(counts, np.arange(20) % 2))
 
 
 def test_folds_normalise_almost_as_the_whole_fit_does():

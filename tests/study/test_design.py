@@ -32,7 +32,7 @@ def test_replicates_without_a_subject_draw_a_warning(table, twice, y, said):
 def test_pairs_are_compared_within_subjects_and_singles_do_not_count(table, y, said):
     study = gq.Study(table, y, subject=[*np.arange(24) // 2, *range(100, 106)])
     assert study.n == 12
-    assert "6 subjects have only one outcome" in said(study)
+    assert "6 subjects with only one outcome" in said(study)
     expected = stats.ttest_rel(table[1:24:2], table[:24:2]).pvalue
     np.testing.assert_allclose(gq.rank_genes(study)["p"][study.genes], expected, rtol=1e-3)
 
@@ -40,7 +40,7 @@ def test_pairs_are_compared_within_subjects_and_singles_do_not_count(table, y, s
 def test_subjects_that_cannot_be_used_are_refused(table, y):
     with pytest.raises(gq.InputError, match="nothing would be paired"):
         gq.Study(table, y, subject=table.index)
-    with pytest.raises(gq.InputError, match=r"differs within 1 subjects.*'s0', 's1'"):
+    with pytest.raises(gq.InputError, match=r"differs within 1 subject.*'s0', 's1'"):
         gq.Study(table, y, subject=[1, *range(1, 30)])
     with pytest.raises(gq.InputError, match="differs within 15"):
         gq.Study(table, gq.Survival(np.arange(30), y), subject=np.arange(30) // 2)

@@ -22,6 +22,8 @@ TIME = np.arange(1.0, 31)
         (False, True),
         ("ALL", "AML"),
         ("None", "drug"),
+        ("nein", "ja"),
+        ("Low risk", "High risk"),
     ],
 )
 def test_the_case_is_chosen_by_custom_and_announced(table, y, said, control, case):
@@ -61,8 +63,31 @@ def test_whole_numbers_can_be_quantities(table):
     assert gq.Study(table, [0, 1, 2] * 10, kind="continuous").outcome.kind == "continuous"
 
 
-def test_a_code_for_missing_in_a_quantity_draws_a_warning(table, said):
-    assert "-999" in said(gq.Study(table, [-999, *TIME[1:]]), warnings=True)
+def test_a_wild_quantity_draws_a_warning(table, said):
+    assert "is 500 for sample 's0'" in said(gq.Study(table, [500, *TIME[1:]]), warnings=True)
+
+
+@pytest.mark.parametrize("code", [-999, 999])
+def test_codes_for_missing_are_not_taken_for_quantities(table, y, said, code):
+    coded = [code] * 3 + list(TIME[3:])
+    for study in (
+        gq.Study(table, coded),
+        gq.Study(table, gq.Survival(coded, y)),
+        gq.Study(table, y, covariates=coded),
+    ):
+        assert list(study.samples) == list(table.index[3:])
+        assert f"{code} is taken for a code" in said(study, warnings=True)
+    assert gq.Study(table, [code, *TIME[1:] * 100]).n == 30
+
+
+def test_numbered_categories_are_never_continuous(table):
+    with pytest.raises(gq.InputError, match="15 groups"):
+        gq.Study(table, pd.Categorical(np.arange(30) % 15))
+
+
+def test_blanks_in_place_of_censoring_draw_a_warning(table, said):
+    assert "blank means" in said(gq.Study(table, gq.Survival(TIME, ["", 1] * 15)), warnings=True)
+    assert "blank means" not in said(gq.Study(table, gq.Survival(TIME, ["", 0, 1] * 10)))
 
 
 @pytest.mark.parametrize(
@@ -89,7 +114,16 @@ def test_three_cases_run_with_a_warning(table, said):
 
 @pytest.mark.parametrize(
     "codes",
-    [(0, 1), (1, 2), ("FALSE", "TRUE"), ("Alive", "Dead"), ("0:LIVING", "1:DECEASED"), ("n", "y")],
+    [
+        (0, 1),
+        (1, 2),
+        ("FALSE", "TRUE"),
+        ("Alive", "Dead"),
+        ("0:LIVING", "1:DECEASED"),
+        ("n", "y"),
+        ("nein", "ja"),
+        ("FAUX", "VRAI"),
+    ],
 )
 def test_events_are_read_and_the_reading_is_said(table, y, said, codes):
     study = gq.Study(table, gq.Survival(TIME, list(codes) * 15))
@@ -97,8 +131,9 @@ def test_events_are_read_and_the_reading_is_said(table, y, said, codes):
     assert f"{str(codes[1])!r} counts as the event" in said(study)
 
 
-def test_a_column_named_for_censoring_is_asked_about(table, y):
-    outcome = gq.Survival(TIME, y.rename("censored"))
+@pytest.mark.parametrize("name", ["censored", "relapse_free", "overall_survival"])
+def test_a_column_named_for_censoring_is_asked_about(table, y, name):
+    outcome = gq.Survival(TIME, y.rename(name))
     with pytest.raises(gq.InputError, match="--groups EVENT CENSORED"):
         gq.Study(table, outcome)
     np.testing.assert_array_equal(gq.Study(table, outcome, groups=(0, 1)).outcome.event, y == 0)

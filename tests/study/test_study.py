@@ -66,6 +66,28 @@ def test_row_numbers_are_not_taken_for_ids(table, y):
             gq.Study(table.set_axis(index), y.reset_index(drop=True))
 
 
+def test_row_numbers_are_not_joined_to_other_numbers_in_silence(table, y, said):
+    table, y = table.reset_index(drop=True), y.reset_index(drop=True)
+    with pytest.raises(gq.InputError, match="to_numpy"):
+        gq.Study(table[:20], y.set_axis(range(1, 31)))
+    assert "row numbers" in said(gq.Study(table, y[::-1]), warnings=True)
+
+
+def test_frames_as_read_csv_returns_them(table, y):
+    expected = gq.rank_genes(gq.Study(table, y))
+    by_sample = table.rename_axis("sample").reset_index()
+    numbered = table.reset_index(drop=True).assign(sample_id=np.arange(30)[::-1])
+    for expression, outcome in (
+        (table.rename_axis("Unnamed: 0").reset_index(), y[::-1]),
+        (table.T.rename_axis("gene").reset_index(), y[::-1]),
+        (by_sample, y.reset_index(drop=True)),
+        (numbered, y.to_numpy()),
+        (numbered, y.set_axis(numbered["sample_id"]).sort_index()),
+    ):
+        found = gq.rank_genes(gq.Study(expression, outcome))
+        pd.testing.assert_frame_equal(found, expected, atol=1e-5)
+
+
 def test_anndata_gives_columns_and_layers(table, y):
     anndata = pytest.importorskip("anndata")
     data = anndata.AnnData(table, y.to_frame(), layers={"raw": sparse.csr_matrix(2**table)})

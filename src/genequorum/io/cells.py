@@ -12,7 +12,8 @@ from genequorum.core.arrays import Bools, Floats
 
 MISSING_LABEL = (
     r"|na|n/a|n\.a\.|nan|<na>|null|\.|\?|'?---?|#n/a|#(value|div/0|ref|num|null)!|#name\?"
-    r"|unknown|missing|not (available|reported|applicable)"
+    r"|n\.d\.|#nv|unknown|missing"
+    r"|not[ _](available|reported|applicable|known|done|assessed|evaluable|evaluated|recorded)"
     r"|\[(not \w+|unknown|discrepancy|pending)\]"
 )
 # "None" and "-" can name a group, so they are missing only among numbers.

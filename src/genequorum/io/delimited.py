@@ -40,8 +40,17 @@ def opening(path: Path) -> str:
 
 def split_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
     """The stripped cells of each row that has any."""
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    return filter(any, (list(map(str.strip, row)) for row in rows))
+    rows, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 0
+    for row in rows:
+        # Text may go on over several lines, but with tabs in it too, it has swallowed other rows.
+        if rows.line_num > line + 1 and any("\t" in cell.partition("\n")[2] for cell in row):
+            raise InputError(
+                f"In the row that starts with {row[0][:30]!r}, a quotation mark opens a cell and "
+                "does not close it. Remove the mark."
+            )
+        line = rows.line_num
+        if any(cells := list(map(str.strip, row))):
+            yield cells
 
 
 def read_sheet(path: Path, request: Request) -> Sheet:

@@ -15,13 +15,12 @@ from genequorum.core.arrays import Bools, Floats, Ints
 from genequorum.core.errors import InputError, name_some
 from genequorum.core.notes import Note
 from genequorum.io.cells import NUMBER_LIKE, cell_text, decimal_mark, matches, parse_numbers
-from genequorum.io.headings import names_rows, plain
+from genequorum.io.headings import edges, names_rows, plain
 from genequorum.io.layout import Row, fit_row
 from genequorum.io.limits import check_size
 from genequorum.io.tables import Grid
 
 _PROBED_CELLS = 5_000
-_EDGE = 12  # columns of names and annotations lie this near either end
 
 
 class GridBuilder:
@@ -145,9 +144,8 @@ class GridBuilder:
 def label_columns(header: Sequence[str], columns: Sequence[str]) -> list[int]:
     """The columns whose text matters even if it looks like numbers: ids, and ``columns``."""
     sought = {name.strip().casefold() for name in columns} | {plain(name) for name in columns}
-    edges = {*range(len(header))[:_EDGE], *range(len(header))[-_EDGE:]}
     named = [at for at, name in enumerate(header) if name.casefold() in sought] if sought else []
-    return sorted({0, *named, *(at for at in edges if names_rows(header[at]))})
+    return sorted({0, *named, *(at for at in edges(len(header)) if names_rows(header[at]))})
 
 
 def _unquote(text: str) -> str:

@@ -2,8 +2,11 @@
 
 import re
 
-_SAMPLE = r"sample(id|name|barcode)?|geoaccession|array|run|filename"
-_OTHER_ID = r"(bcr)?(patient|subject|case|donor)(id|barcode)?|barcode|id|name|indexlevel\d"
+_SAMPLE = r"sample(id|name|barcode|no|nr|num|number)?|geoaccession|array|run|filename"
+_OTHER_ID = (
+    r"(bcr)?(patient|subject|case|donor|participant|animal|mouse)(id|barcode|no|nr|num|number)?"
+    r"|barcode|(study|record)?id|name|indexlevel\d"
+)
 _GENE = (
     r"(hugo|hgnc|entrez|ensembl|ncbi)?(gene|probe|probeset|feature|transcript)?"
     r"(id|(?<=.)ids|names?|symbol|accession(number)?)|genes?|probe(set)?|feature|entrez|idref"
@@ -32,6 +35,11 @@ def names_rows(name: object) -> bool:
 def describes_genes(name: object) -> bool:
     """Whether a column is an annotation such as Chr, Length or Description."""
     return _is(_ABOUT_GENES, name)
+
+
+def edges(width: int) -> list[int]:
+    """The positions near either end of a table, where its ids and annotations lie."""
+    return sorted({*range(width)[:12], *range(width)[-12:]})
 
 
 def _is(pattern: str, name: object) -> bool:

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from genequorum.core.errors import InputError
 from genequorum.io.cells import NUMBER_LIKE, decimal_mark, with_points
-from genequorum.io.headings import names_rows, plain
+from genequorum.io.headings import id_rank, names_rows, plain
 from genequorum.io.tables import Sheet
 
 Row: TypeAlias = list[str]
@@ -38,13 +38,18 @@ def find_matrix_header(rows: Sequence[Row], sample: str) -> tuple[Row, int]:
 
 
 def find_named_header(rows: Sequence[Row], columns: Sequence[str]) -> int | None:
-    """The first row that holds one of these column names, which a value would seldom do once."""
+    """The first row that holds one of these column names, and not as a value among others."""
     sought = {plain(name) for name in columns}
-    for at in sorted(_full_rows(rows), key=lambda at: _is_comment(rows[at])):
+    full = sorted(_full_rows(rows), key=lambda at: _is_comment(rows[at]))
+    # A header may leave most columns unnamed, and is then told from a title by its corner.
+    sparse = [at for at in range(min(full)) if not rows[at][0] or names_rows(rows[at][0])]
+    for at in full + sparse:
         for position, cell in enumerate(rows[at]):
-            below = (row[position : position + 1] for row in rows[at + 1 :])
-            if cell and plain(cell) in sought and [cell] not in below:
-                return at
+            if cell and plain(cell) in sought:
+                column = [row[position : position + 1] for row in rows]
+                # A column 'relapse' may hold the label 'relapse'.
+                if at == full[0] or names_rows(rows[at][0]) or column.count([cell]) == 1:
+                    return at
     return None
 
 
@@ -60,7 +65,11 @@ def build_sheet(rows: Sequence[Row], columns: Sequence[str], semicolons: bool = 
         raise InputError("It has a header but no rows. Export the whole table again.")
     cells = [pa.array(column, pa.string()) for column in zip(*body, strict=True)]
     usual = decimal_mark(pa.concat_arrays([one[:PROBED_ROWS] for one in cells]), semicolons)
-    spelled = [with_points(one, decimal_mark(one) or usual).to_pylist() for one in cells]
+    sought = set(map(plain, columns))
+    spelled = []
+    for at, (name, one) in enumerate(zip(header, cells, strict=True)):
+        ids = (at == 0 or id_rank(name)) and plain(name) not in sought  # 1,1 is no number there
+        spelled.append((one if ids else with_points(one, decimal_mark(one) or usual)).to_pylist())
     return Sheet(pd.DataFrame(dict(enumerate(spelled)), dtype=object).set_axis(header, axis=1))
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from genequorum.core.errors import InputError, name_some
 from genequorum.core.notes import Note
-from genequorum.study.columns import as_names
+from genequorum.study.columns import as_names, counted
 from genequorum.study.matching import Ids, match_ids, refuse_repeats
 
 
@@ -42,9 +42,9 @@ def _join(given: pd.Series, samples: pd.Index, role: str) -> tuple[pd.Series, tu
     if ids.equals(samples):
         return given, ()
     match = match_ids(Ids(samples.tolist()), Ids(ids.tolist()))
-    # Row numbers that meet only some of as many ids, as 0..9 meets 1..10, do so by accident.
+    # Row numbers that meet only some ids, as 0..9 meets 1..12, do so by accident.
     numbered = any(one.equals(as_names(pd.RangeIndex(len(one)))) for one in (ids, samples))
-    if not match.size or (numbered and match.size < len(ids) == len(samples)):
+    if not match.size or (numbered and match.size < min(len(ids), len(samples))):
         raise InputError(
             f"The ids of the {role} ({name_some(ids, 3)}) do not match those of the expression's "
             f"rows ({name_some(samples, 3)}). Index both by sample id, or pass .to_numpy() to "
@@ -53,9 +53,17 @@ def _join(given: pd.Series, samples: pd.Index, role: str) -> tuple[pd.Series, tu
     refuse_repeats(samples[np.unique(match.samples)], "the expression")
     refuse_repeats(samples[match.samples], f"the {role}")
     column = given.iloc[match.rows].set_axis(match.samples).reindex(range(len(samples)))
-    return column, match.notes + unmatched_rows(ids.delete(match.rows), f"the {role}")
+    doubt = Note(
+        f"The {role} is joined to the expression by row numbers that are in another order. If "
+        "the rows already correspond, pass .to_numpy() to join by position.",
+        warning=True,
+    )
+    reordered = numbered and given.index.name is None and bool((np.diff(match.rows) < 0).any())
+    notes = match.notes + (doubt,) * reordered
+    return column, notes + unmatched_rows(ids.delete(match.rows), f"the {role}")
 
 
 def unmatched_rows(ids: pd.Index, where: str) -> tuple[Note, ...]:
-    text = f"{len(ids):,} ids in {where} have no expression: {name_some(ids, 3)}."
+    ids = ids[ids != ""]
+    text = f"The expression lacks {counted(len(ids), 'id')} of {where}: {name_some(ids, 3)}."
     return (Note(text),) if len(ids) else ()

@@ -9,13 +9,14 @@ from genequorum.core.arrays import Bools, Floats, Ints
 from genequorum.core.errors import InputError
 from genequorum.core.notes import Note
 from genequorum.outcomes.interface import Outcome
-from genequorum.study.columns import Groups, left_out
+from genequorum.study.columns import Groups, left_out, without_missing_codes
 from genequorum.study.covariates import CovariateCoding, is_known
 from genequorum.study.labelling import Labelled
 from genequorum.study.responses import interpret
 from genequorum.study.subjects import check_repeats, find_subjects, one_tissue_each
 
 _MANY_GENES = 50
+_FEWEST_KNOWN = 0.2  # of the values that the median sample has
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +46,14 @@ def assemble(labelled: Labelled, groups: Groups, kind: str | None, terse: bool) 
     if not (terse and reading.obvious):
         notes.append(Note(reading.statement))
     known = reading.known.copy()
-    for column in labelled.covariates:
+    covariates = []
+    for given in labelled.covariates:
+        column, doubts = without_missing_codes(given)
+        covariates.append(column)
         lacking = known & ~is_known(column)
         if lacking.sum() == known.sum():
             raise InputError(f"The covariate {column.name!r} has no values. Leave it out.")
-        notes += left_out(
+        notes += doubts + left_out(
             samples[lacking], f"with no {column.name!r}", 4 * lacking.sum() > known.sum()
         )
         known &= ~lacking
@@ -64,12 +68,11 @@ def assemble(labelled: Labelled, groups: Groups, kind: str | None, terse: bool) 
     empty = _empty_samples(values)
     if empty.all():
         raise InputError("The expression holds no values for these samples. Is it the right file?")
-    notes += dropped + left_out(samples[rows[empty]], "with no expression values", warning=True)
+    reason = "with no expression values, or hardly any"
+    notes += dropped + left_out(samples[rows[empty]], reason, warning=True)
     if empty.any():
         rows, values = rows[~empty], values[~empty]
-    clinical = pd.DataFrame(
-        {one.name: one.iloc[rows] for one in labelled.covariates}, samples[rows]
-    )
+    clinical = pd.DataFrame({one.name: one.iloc[rows] for one in covariates}, samples[rows])
     coding = CovariateCoding.fit(clinical)
     subject = None if labelled.subject is None else labelled.subject.iloc[rows]
     subjects, found = find_subjects(samples[rows], subject)
@@ -90,11 +93,15 @@ def assemble(labelled: Labelled, groups: Groups, kind: str | None, terse: bool) 
 
 
 def _empty_samples(values: Floats) -> Bools:
-    """The samples with no values, and those with only zeros where others have abundances."""
+    """The samples with next to no values, and those with only zeros where others have more."""
     highest = np.fmax.reduce(values, axis=1, initial=np.nan)  # fmax skips NaN
     empty = np.isnan(highest)
-    # In a few genes, or in calls of 0 and 1, a row of zeros is a measurement.
-    if values.shape[1] >= _MANY_GENES and np.mean(highest > 2) > 0.5:
+    if values.shape[1] < _MANY_GENES:
+        return empty
+    # In calls of 0 and 1, a row of zeros is a measurement.
+    if np.mean(highest > 2) > 0.5:
         for row in np.flatnonzero(highest == 0):
             empty[row] = np.nanmin(values[row]) == 0
-    return empty
+    # Filled in, such a sample would add to n and say nothing.
+    known = np.array([len(row) - np.count_nonzero(np.isnan(row)) for row in values])
+    return empty | (known < _FEWEST_KNOWN * np.median(known))

@@ -22,6 +22,7 @@ from genequorum.io.cells import (
 from genequorum.outcomes.interface import Outcome
 
 Groups: TypeAlias = Sequence[object] | None
+_MISSING_CODES = (-99, -999, -9999, 999, 9999, 99999)
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,10 +110,27 @@ def as_numbers(column: pd.Series) -> Floats:
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
+def without_missing_codes(column: pd.Series) -> tuple[pd.Series, tuple[Note, ...]]:
+    """Empty the cells of a quantity that hold a code such as -999, far from its other values."""
+    numbers = parse_numbers(_cells(column))[0]
+    coded = np.isin(numbers, _MISSING_CODES)
+    others = np.unique(numbers[~coded & ~np.isnan(numbers)])
+    if len(others) <= 5:  # among so few, a code may be a group like the rest
+        return column, ()
+    coded &= np.abs(numbers - np.median(others)) > 3 * np.ptp(others)
+    codes = " and ".join(f"{code:g}" for code in np.unique(numbers[coded]))
+    text = f"In {column.name!r}, {codes} is taken for a code for missing, being far from the rest."
+    return (column.mask(coded), (Note(text, warning=True),)) if codes else (column, ())
+
+
+def counted(count: int, noun: str) -> str:
+    """``1 gene``, ``2,000 genes``."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def left_out(samples: pd.Index, reason: str, warning: bool = False) -> tuple[Note, ...]:
     """The note on some samples that are not used, if there are any."""
-    count = f"{len(samples):,} sample{'' if len(samples) == 1 else 's'}"
-    text = f"Left out {count} {reason}: {name_some(samples, 3)}."
+    text = f"Left out {counted(len(samples), 'sample')} {reason}: {name_some(samples, 3)}."
     return (Note(text, warning),) if len(samples) else ()
 
 

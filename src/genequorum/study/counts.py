@@ -29,6 +29,7 @@ class Counts(Rescaling):
     compared: Ints
     """The input columns on which a sample is compared with the reference."""
     reference: Floats
+    """All zero where the libraries are too shallow for TMM, which makes every factor 1."""
     reference_size: float
     mean_factor: float
     mean_size: float
@@ -37,20 +38,24 @@ class Counts(Rescaling):
     def fit(
         cls, data: Selection, share: float, most: int | None = None
     ) -> tuple[Self, Ints | None]:
-        totals = _library_sizes(data, np.arange(data.shape[1]))
-        middle = np.median(totals)
-        least = (FEWEST_READS * totals / middle).astype(np.float32)[:, None]
-        reached = map_blocks(lambda genes: count_rows(data.block(genes) >= least), data.shape)
-        profile = np.flatnonzero(np.concatenate(reached) >= fewest_expressed(data, share))
+        totals = _refuse_empty(_library_sizes(data, np.arange(data.shape[1])))
+        profile = _expressed(data, share, FEWEST_READS * totals / np.median(totals))
+        sizes = _library_sizes(data, profile)
+        # Where the genes with so many reads hold a minority of them, they are not the expressed
+        # ones but the lucky ones. TMM, which skips zeros, would inflate the shallower libraries.
+        shallow = np.median(sizes / totals) < 0.5
+        if shallow:
+            profile = _expressed(data, share, np.ones(len(totals)))
+            sizes = _library_sizes(data, profile)
         if not len(profile):
             raise InputError(
-                f"No gene has {FEWEST_READS} reads in {fewest_expressed(data, share)} samples. "
+                f"No gene is expressed in {fewest_expressed(data, share)} samples. "
                 "If the values are not raw counts, set scale (--scale)."
             )
         compared = profile[:: -(-len(profile) // (most or len(profile)))]
-        sizes = _library_sizes(data, profile)
-        chosen = _choose_reference(data, compared, sizes)
+        chosen = _choose_reference(data, compared, _refuse_empty(sizes))
         reference = np.nan_to_num(data.part(slice(chosen, chosen + 1)).block(compared)[0])
+        reference *= not shallow
         fitted = cls(profile, compared, reference, float(sizes[chosen]), mean_factor=1, mean_size=1)
         factors = fitted.factors(data, sizes)
         mean_factor = float(np.exp(np.log(factors).mean()))
@@ -76,7 +81,7 @@ class Counts(Rescaling):
 
     def bind(self, data: Selection) -> BlockMap:
         if self not in data.memo:
-            sizes = _library_sizes(data, self.profile)
+            sizes = _refuse_empty(_library_sizes(data, self.profile))
             data.memo[self] = sizes * self.factors(data, sizes)
         # edgeR's prior count grows with the library, so a zero has one value in every sample.
         shrinkage = 1e6 / (1 + 2 * PRIOR_COUNT / self.mean_size)
@@ -107,7 +112,15 @@ class Counts(Rescaling):
         return bool(self.reference.max() > 4 * LOGGED_BELOW)
 
     def describe(self) -> str:
-        return "raw counts, and become log2 counts per million, with library sizes by TMM"
+        sizes = ", with library sizes by TMM" if self.reference.any() else " (too few for TMM)"
+        return f"raw counts, and become log2 counts per million{sizes}"
+
+
+def _expressed(data: Selection, share: float, reads: Floats) -> Ints:
+    """The genes that reach each sample's number of ``reads`` in that ``share`` of samples."""
+    least = reads.astype(np.float32)[:, None]
+    reached = map_blocks(lambda genes: count_rows(data.block(genes) >= least), data.shape)
+    return np.flatnonzero(np.concatenate(reached) >= fewest_expressed(data, share))
 
 
 def _library_sizes(data: Selection, profile: Ints) -> Floats:
@@ -119,7 +132,10 @@ def _library_sizes(data: Selection, profile: Ints) -> Floats:
         block *= included
         return np.fmax(block, 0, out=block).sum(axis=1, dtype=float)
 
-    sizes = np.concatenate(map_blocks(total, data.shape[::-1]))
+    return np.concatenate(map_blocks(total, data.shape[::-1]))
+
+
+def _refuse_empty(sizes: Floats) -> Floats:
     if not sizes.all():
         raise InputError(
             f"The samples at positions {name_some(np.flatnonzero(sizes == 0) + 1)} have no reads "

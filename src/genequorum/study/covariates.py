@@ -10,11 +10,14 @@ import pandas as pd
 from genequorum.core.arrays import Bools, Floats
 from genequorum.core.errors import InputError, name_some
 from genequorum.io.headings import id_rank, plain
-from genequorum.study.columns import as_labels, as_numbers, is_numeric, label_key
+from genequorum.study.columns import as_labels, as_numbers, counted, is_numeric, label_key
 from genequorum.study.sheets import find_column
 
 # Such a column numbers groups: batch 3 is not thrice batch 1.
-_GROUPING = r"\w*(batch|plate|site|cent(er|re)|lane|cohort|chip|slide|flowcell)(id|no|number)?|run"
+_GROUPING = (
+    r"\w*(batch|plate|site|cent(er|re)|hospital|lane|cohort|chip|slide|flowcell|run|pool)"
+    r"(id|no|nr|num|number|code)?"
+)
 _DATE = r"\d{4}-\d\d-\d\d.*|\d\d?[/.-]\w{1,3}[/.-]\d{2,4}|\w{3} \d\d? \d{4}"
 
 
@@ -39,7 +42,7 @@ class CovariateCoding:
 
     def describe(self) -> str:
         return ", ".join(
-            f"{name!r} ({'a number' if levels is None else f'{len(levels)} groups'})"
+            f"{name!r} ({'a number' if levels is None else counted(len(levels), 'group')})"
             for name, levels in self.levels.items()
         )
 

@@ -10,6 +10,7 @@ from genequorum.core.notes import Note
 from genequorum.outcomes.adjustment import Adjustment
 from genequorum.outcomes.interface import Outcome
 from genequorum.study.cohort import Cohort
+from genequorum.study.columns import counted
 
 FEWEST_PAIRS = 3
 _FEWEST_RESIDUAL_DF = 2
@@ -71,7 +72,7 @@ class Design:
         if not cohort.pairable or pairs < FEWEST_PAIRS:
             limit = f"a paired design needs {FEWEST_PAIRS}" if cohort.pairable else "it may not"
             raise InputError(
-                f"{cohort.name!r} differs within {pairs:,} subjects (samples "
+                f"{cohort.name!r} differs within {counted(pairs, 'subject')} (samples "
                 f"{name_some(cohort.samples[paired], 4)}); {limit}. Correct the labels, or keep "
                 "one sample of each subject with --where."
             )
@@ -80,8 +81,8 @@ class Design:
         )
         if single:
             text = (
-                f"{single:,} subjects have only one outcome, so they carry no information in a "
-                "paired comparison and do not count towards n."
+                f"Left {counted(single, 'subject')} with only one outcome out of the paired "
+                "comparison, and out of n."
             )
             self.notes.append(Note(text, warning=single > pairs))
 

@@ -12,7 +12,7 @@ from genequorum.core.errors import InputError, name_some
 from genequorum.core.notes import Note
 from genequorum.core.parallel import gene_blocks
 from genequorum.io.h5ad import check_layer
-from genequorum.io.headings import names_rows
+from genequorum.io.headings import edges, names_rows
 from genequorum.io.limits import check_size
 from genequorum.study.columns import as_names, as_numbers, is_numeric
 from genequorum.study.genes import review_genes
@@ -124,22 +124,37 @@ def _as_array(data: Any) -> Any:
     return source
 
 
+def with_row_names(table: pd.DataFrame) -> pd.DataFrame:
+    """Put a column of ids or gene names in place of a default index."""
+    if is_unlabelled(table.index):
+        for at in _id_columns(table):
+            if not is_numeric(table.iloc[:, at]):
+                others = np.arange(table.shape[1]) != at
+                return table.loc[:, others].set_axis(pd.Index(table.iloc[:, at]))
+    return table
+
+
+def _id_columns(table: pd.DataFrame) -> list[int]:
+    """The columns headed like ids, or like the index of a file that pandas has read."""
+    names = table.columns
+    return [at for at in edges(len(names)) if names_rows(names[at]) or names[at] == "Unnamed: 0"]
+
+
 def _unpack(table: pd.DataFrame) -> tuple[Floats, pd.Index, pd.Index, list[Note]]:
-    """Set aside columns of words; one headed like ids stands in for a default index."""
+    """Set aside columns of words or ids."""
+    table = with_row_names(table)
     kinds = table.dtypes.to_numpy()
-    if all(isinstance(kind, np.dtype) and kind.kind in "fiu" for kind in set(kinds)):
+    data = np.ones(len(kinds), bool)
+    data[_id_columns(table)] = False
+    if data.all() and all(isinstance(kind, np.dtype) and kind.kind in "fiu" for kind in set(kinds)):
         return table.to_numpy(), table.index, table.columns, []
-    samples = table.index
     values = np.empty(table.shape[::-1], np.float32)
-    numeric = np.ones(len(kinds), bool)
-    for at, (name, column) in enumerate(table.items()):
-        numeric[at] = is_numeric(column)
-        if numeric[at]:
+    for at, (_, column) in enumerate(table.items()):
+        data[at] &= is_numeric(column)
+        if data[at]:
             values[at] = as_numbers(column)
-        elif is_unlabelled(samples) and names_rows(name):
-            samples = pd.Index(column)
-    words = f"Left out columns that hold no numbers: {name_some(table.columns[~numeric])}."
-    return values[numeric].T, samples, table.columns[numeric], [Note(words)] * (not numeric.all())
+    aside = Note(f"Set aside columns of ids or text: {name_some(table.columns[~data])}.")
+    return values[data].T, table.index, table.columns[data], [aside] * (not data.all())
 
 
 def is_unlabelled(index: pd.Index) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from genequorum.core.errors import InputError, name_some
+from genequorum.core.notes import Note
 from genequorum.io.headings import plain
 from genequorum.outcomes.survival import TimeToEvent
 from genequorum.study.columns import (
@@ -17,7 +18,7 @@ from genequorum.study.columns import (
     label_key,
     left_out,
 )
-from genequorum.study.two_groups import REST, find_groups
+from genequorum.study.two_groups import NO, REST, YES, find_groups
 
 COLUMNS = 2
 
@@ -29,8 +30,7 @@ _CENSORED = (
     r"0:.*|alive|living|censor(ed)?|(disease|event|progression|relapse).?free"
     r"|no.(event|relapse|recurrence|progression)"
 )
-_YES, _NO = "1|true|t|yes|y", "0|false|f|no|n"
-_MAY_BE_REVERSED = r".*(cens|cnsr|alive|living|survived|survivor).*"
+_MAY_BE_REVERSED = r".*(cens|cnsr|alive|living|survived|survivor).*|.*(free|survival)"
 
 
 def claims(columns: list[pd.Series], groups: Groups) -> bool:
@@ -46,13 +46,19 @@ def read(columns: list[pd.Series], groups: Groups) -> Reading:
     present = (labels != "").to_numpy() & ~np.isnan(time)
     coded = labels.isin(events + censored).to_numpy()
     keys = set(map(label_key, levels))
+    blanks = Note(
+        f"No sample is censored, but some have a time and no {labels.name!r}. If a blank means "
+        "no event, write 0 there: leaving those samples out biases every result.",
+        warning=True,
+    )
     return Reading(
         TimeToEvent(time, event),
         present & coded & (time >= 0),
         np.column_stack([time, event]),
         left_out(labels.index[~present], f"with no {columns[0].name!r} or no {labels.name!r}")
         + left_out(labels.index[present & ~coded], f"with another {labels.name!r}")
-        + left_out(labels.index[present & (time < 0)], "with a negative time", warning=True),
+        + left_out(labels.index[present & (time < 0)], "with a negative time", warning=True)
+        + (blanks,) * bool(not censored and (~present & ~np.isnan(time)).any()),
         obvious=not groups and (keys <= {"0", "1"} or keys <= {"true", "false"}),
         statement=f"In {labels.name!r}, {name_some(events) or 'nothing'} counts as the event and "
         f"{name_some(censored) or 'nothing'} as censored.",
@@ -74,7 +80,7 @@ def _as_told(labels: pd.Series, levels: list[str], groups: Groups) -> tuple[list
 def _by_custom(labels: pd.Series, levels: list[str]) -> tuple[list[str], list[str]]:
     codings = [(_HAPPENED, _CENSORED)]
     if not re.fullmatch(_MAY_BE_REVERSED, plain(labels.name)):
-        codings += [(f"{_HAPPENED}|{_YES}", f"{_CENSORED}|{_NO}"), ("2", "1")]  # the last is R's
+        codings += [(f"{_HAPPENED}|{YES}", f"{_CENSORED}|{NO}"), ("2", "1")]  # the last is R's
     for coding in codings:
         events, censored = (
             [one for one in levels if re.fullmatch(words, label_key(one))] for words in coding

@@ -9,6 +9,7 @@ import pandas as pd
 from genequorum.core.arrays import Ints
 from genequorum.core.errors import name_some
 from genequorum.core.notes import Note
+from genequorum.study.columns import counted
 
 _SUMMARY = (
     r"__(?:no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
@@ -35,9 +36,9 @@ def review_genes(names: pd.Index) -> tuple[Ints, pd.Index, list[Note]]:
     if dates:
         notes.append(
             Note(
-                f"{len(dates):,} gene names look like dates that a spreadsheet made of symbols "
-                f"such as MARCH1 or SEPT2: {name_some(dates)}. They are kept as they stand; "
-                "restore them from the source.",
+                f"Found dates, which spreadsheets make of symbols such as MARCH1 or SEPT2, in "
+                f"place of {counted(len(dates), 'gene name')}: {name_some(dates)}. Nothing is "
+                "guessed; restore the names from the source.",
                 warning=True,
             )
         )
@@ -46,7 +47,8 @@ def review_genes(names: pd.Index) -> tuple[Ints, pd.Index, list[Note]]:
         names = _tell_apart(names)
         notes.append(
             Note(
-                f"{len(repeated):,} gene names occur more than once ({name_some(repeated)}). "
+                f"Found {counted(len(repeated), 'gene name')} more than once "
+                f"({name_some(repeated)}). "
                 f"All are kept; later ones are numbered, as in '{repeated[0]}#2'."
             )
         )

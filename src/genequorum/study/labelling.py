@@ -10,7 +10,13 @@ from genequorum.core.errors import InputError
 from genequorum.core.notes import Note
 from genequorum.study.alignment import align
 from genequorum.study.columns import as_names
-from genequorum.study.expression import Expression, as_expression, is_anndata, is_unlabelled
+from genequorum.study.expression import (
+    Expression,
+    as_expression,
+    is_anndata,
+    is_unlabelled,
+    with_row_names,
+)
 from genequorum.study.matching import refuse_repeats
 from genequorum.study.responses import outcome_parts
 from genequorum.study.sheets import find_column
@@ -38,11 +44,20 @@ def label(data: Any, outcome: Any, covariates: Any, subject: Any, layer: str | N
     given = [*parts.values(), *clinical.values(), *[subject] * (subject is not None)]
     data, given = _look_up(data, given)
     named = [one for one in given if isinstance(one, pd.Series) and not is_unlabelled(one.index)]
-    if isinstance(data, pd.DataFrame) and named and _samples_in_columns(data, named[0].index):
-        data = data.T
+    shared = [isinstance(data, pd.DataFrame) and _shares_index(one, data) for one in given]
+    if isinstance(data, pd.DataFrame) and named:
+        ids = named[0].index
+        if ids.name is not None and ids.name != data.index.name and ids.name in data.columns:
+            data = data.set_index(ids.name)
+        elif _samples_in_columns(data, ids):
+            data, shared = with_row_names(data).T, [False] * len(given)
     expression = as_expression(data, layer)
     samples = expression.samples
     refuse_repeats(samples, "the expression")
+    # A column of ids may have taken the place of the index that these shared with the table.
+    given = [
+        one.set_axis(samples) if same else one for one, same in zip(given, shared, strict=True)
+    ]
     if not (isinstance(data, pd.DataFrame) or is_anndata(data)):
         # An array follows the first labels that have names; other such labels are joined to those.
         if named and len(named[0]) == len(samples) and named[0].index.is_unique:
@@ -88,8 +103,12 @@ def _look_up(data: Any, given: list[Any]) -> tuple[Any, list[Any]]:
     found = {one: find_column(table, one) for one in given if isinstance(one, str)}
     if table is data:
         data = data.loc[:, ~data.columns.astype(str).isin([one.name for one in found.values()])]
-    columns = {name: pd.Index(column, tupleize_cols=False) for name, column in found.items()}
-    return data, [columns[one] if isinstance(one, str) else one for one in given]
+    return data, [found[one] if isinstance(one, str) else one for one in given]
+
+
+def _shares_index(given: Any, table: pd.DataFrame) -> bool:
+    alike = isinstance(given, pd.Series) and given.index.name in (None, table.index.name)
+    return alike and given.index.equals(table.index)
 
 
 def _samples_in_columns(table: pd.DataFrame, ids: pd.Index) -> bool:

@@ -13,6 +13,7 @@ from genequorum.core.arrays import Ints
 from genequorum.core.errors import InputError, name_some
 from genequorum.core.notes import Note
 from genequorum.io.headings import sample_of_file
+from genequorum.study.columns import counted
 
 BARCODE = re.compile(r"(tcga-\w\w-\w{4})(?:-(\d\d)[a-z]?(?:-.*)?)?")
 """A TCGA barcode in its loose spelling: the patient, and the type of sample."""
@@ -20,8 +21,10 @@ _BARCODE_LEVELS = (16, 15, 12)  # the lengths at which one names a vial, a sampl
 
 
 def loosely(name: str) -> str:
-    """An id without what R, spreadsheets and file names do to it."""
-    return re.sub(r"^x(?=\d)", "", re.sub(r"[\s._/:-]+", "-", sample_of_file(name).casefold()))
+    """An id without what R, pandas, spreadsheets and file names do to it."""
+    name = re.sub(r"^(\d+)\.0$", r"\1", name)  # whole numbers saved from a column of floats
+    name = re.sub(r"[\W_]+", "-", sample_of_file(name).casefold())
+    return re.sub(r"^x(?=\d)", "", name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +56,11 @@ def match_ids(samples: Ids, sheet: Ids) -> Match:
     rows_of = _positions(sheet.exact)
     found = {at: rows_of[name] for at, name in enumerate(samples.exact) if name in rows_of}
     notes = []
-    for how, rule in (("up to spelling", _by_spelling), ("by their TCGA barcodes", _by_barcode)):
+    for how, rule in (("up to spelling", _by_spelling), ("by TCGA barcode", _by_barcode)):
         if len(found) < len(samples.exact) and (more := rule(samples, sheet, found)):
             at, rows = next(iter(more.items()))
             example = f"{samples.exact[at]!r} with {sheet.exact[rows[0]]!r}"
-            notes.append(Note(f"Matched {len(more):,} samples {how}, such as {example}."))
+            notes.append(Note(f"Matched {counted(len(more), 'sample')} {how}, such as {example}."))
             found |= more
     pairs = np.array([(at, row) for at in sorted(found) for row in found[at]], int).reshape(-1, 2)
     return Match(pairs[:, 0], pairs[:, 1], tuple(notes))

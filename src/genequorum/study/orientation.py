@@ -10,14 +10,12 @@ from genequorum.core.arrays import Bools, Ints
 from genequorum.core.errors import InputError, name_some
 from genequorum.core.notes import Note
 from genequorum.io.cells import explain_flaw
-from genequorum.io.headings import describes_genes, id_rank, names_rows
+from genequorum.io.headings import describes_genes, edges, id_rank, names_rows
 from genequorum.io.limits import MOST_SAMPLES
 from genequorum.io.tables import Grid
 from genequorum.study.expression import Expression
 from genequorum.study.matching import Ids
 from genequorum.study.sheets import SheetIds
-
-_EDGE = 12  # ids and annotations that look like numbers lie this near either end
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,9 +82,7 @@ class Layout:
             return data
         data &= grid.columns != ""
         # Genes may be called anything, so among genes only the edges are suspected.
-        positions = range(len(data))
-        suspects = [*positions[:_EDGE], *positions[-_EDGE:]] if self.samples_in_rows else positions
-        for at in suspects:
+        for at in edges(len(data)) if self.samples_in_rows else range(len(data)):
             title = grid.columns[at]
             if names_rows(title) or (describes_genes(title) and not self.samples_in_rows):
                 data[at] = False
@@ -160,7 +156,7 @@ def orient_by_samples(grid: Grid, ids: SheetIds) -> Expression:
 
     def score(layout: Layout) -> float:
         # Numbered genes match numbered samples too, but only in a small share.
-        size = ids.match(Ids(layout.samples.tolist()))[0].size
+        size = ids.most_matched(Ids(layout.samples.tolist()))
         return size**2 / len(layout.samples)
 
     layouts = [one for one in _layouts(grid, True) if len(one.samples) <= MOST_SAMPLES]

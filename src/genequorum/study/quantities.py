@@ -18,7 +18,7 @@ def claims(columns: list[pd.Series], groups: Groups) -> bool:
     """Numbers, unless they are a few whole ones, which may be codes for groups."""
     if groups is not None or not is_numeric(columns[0]):
         return False
-    if len(set(as_labels(columns[0])) - {""}) <= 2:
+    if columns[0].dtype == "category" or len(set(as_labels(columns[0])) - {""}) <= 2:
         return False
     numbers = as_numbers(columns[0])
     numbers = numbers[~np.isnan(numbers)]

@@ -10,7 +10,7 @@ import pandas as pd
 from genequorum.core.errors import InputError, name_some
 from genequorum.core.notes import Note
 from genequorum.io.formats import Location, read_grid, read_sheet, worksheets
-from genequorum.io.headings import id_rank, plain
+from genequorum.io.headings import id_rank, names_rows, plain
 from genequorum.io.tables import Grid, Request, Sheet
 from genequorum.study.cohort import assemble
 from genequorum.study.columns import Groups, as_names
@@ -211,7 +211,9 @@ def _split_clinical(grid: Grid, names: Sequence[str]) -> tuple[Expression, Sheet
         "With no sample sheet, every other column of numbers counts as a gene. Remove clinical "
         "ones, or name them as covariates."
     )
-    expression = layout_of(grid, True, clinical).expression(clinical)
+    # With no sheet to confirm them, whole numbers under a gene's name are counts, not ids.
+    gene = grid.numeric[0] and grid.title(0) and not names_rows(grid.title(0))
+    expression = layout_of(grid, True, clinical + [0] * bool(gene)).expression(clinical)
     return expression, Sheet(table, (note,), positional=True)
 
 

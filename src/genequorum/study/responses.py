@@ -1,6 +1,6 @@
 """From the columns of a sample sheet to an outcome."""
 
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from genequorum.core.notes import Note
 from genequorum.outcomes.interface import Outcome
 from genequorum.study import follow_up, quantities, two_groups
 from genequorum.study.alignment import align
-from genequorum.study.columns import Groups, Reading
+from genequorum.study.columns import Groups, Reading, without_missing_codes
 
 # A new kind of outcome is a module with COLUMNS, claims and read, listed here. Of those that take
 # as many columns as were given, the first to claim them reads them.
@@ -45,11 +45,15 @@ def interpret(columns: list[pd.Series], groups: Groups, kind: str | None) -> Rea
         groups = list(np.ravel(np.array(groups, object))) or None
     if kind not in (None, *KINDS):
         raise InputError(f"kind must be one of {name_some(KINDS)}; got {kind!r}.")
+    cleared = list(map(without_missing_codes, columns))
+    columns = [column for column, _ in cleared]
+    doubts = [note for _, notes in cleared for note in notes]
     for name, reader in KINDS.items():
         if len(columns) == reader.COLUMNS and (
             name == kind if kind else reader.claims(columns, groups)
         ):
-            return reader.read(columns, groups)
+            reading = reader.read(columns, groups)
+            return replace(reading, notes=(*doubts, *reading.notes))
     raise InputError(
         f"A {kind} outcome is expected. Survival takes a time and an event; any other outcome "
         "takes one column."

@@ -8,7 +8,9 @@ from genequorum.core.arrays import Floats, Ints
 from genequorum.core.errors import name_some
 from genequorum.core.notes import Note
 from genequorum.core.parallel import gene_blocks, one_blas_thread
+from genequorum.study.columns import counted
 from genequorum.study.extremes import FEWEST_SAMPLES
+from genequorum.study.rescalings import LOGGED_BELOW
 from genequorum.study.units import Units
 
 _TOP = 50
@@ -30,8 +32,8 @@ def leakage(raw: Floats, numbers: Floats, genes: pd.Index) -> list[Note]:
     raw = np.where(np.isnan(raw), np.nanmean(raw, axis=0, dtype=float), raw)
     copies = genes[(np.abs(_unit(numbers).T @ _unit(raw)) > _SAME).any(axis=0)]
     text = (
-        f"{name_some(copies)} equals the outcome, up to its units. That is leakage, not biology: "
-        "remove it from the expression, or every figure will flatter."
+        f"{name_some(copies)} equal{'s' * (len(copies) == 1)} the outcome, up to its units. "
+        "That is leakage, not biology: unless removed, it flatters every figure."
     )
     return [Note(text, warning=True)] * bool(len(copies))
 
@@ -52,7 +54,7 @@ def lone_values(units: Units, top: Ints, genes: pd.Index, samples: pd.Index) -> 
     if not len(decided):
         return []
     text = (
-        f"{len(decided)} of the top {len(top)} genes are there through one outlying value each: "
+        f"One outlying value decides the place of {len(decided)} of the top {len(top)} genes: "
         f"{name_some(genes[top[decided]], 3)} (the first in sample {samples[rows[decided[0]]]!r}). "
         "Check those values, or set scale (--scale) to ranks."
     )
@@ -74,8 +76,10 @@ def near_copies(units: Units, samples: pd.Index) -> list[Note]:
             distances = lengths[part, None] + lengths - 2 * x[part] @ x.T
         distances[subjects[part, None] == subjects] = np.inf
         nearest = distances.argmin(axis=1)
-        usual = np.minimum(np.partition(distances, further, axis=1)[:, further], lengths.mean())
-        close = np.flatnonzero(distances.min(axis=1) < 0.3 * usual)
+        # Close for this matrix, and for their neighbourhood: a tight subtype is no replicate.
+        usual = np.partition(distances, further, axis=1)[:, further]
+        limit = np.minimum(0.2 * usual, 0.3 * lengths.mean())
+        close = np.flatnonzero(distances.min(axis=1) < limit)
         pairs |= {tuple(sorted((row + part.start, nearest[row]))) for row in close}
     if not pairs:
         return []
@@ -96,9 +100,23 @@ def common_shift(units: Units) -> list[Note]:
     p = units.association.test.significance(np.median(z, keepdims=True))[1]
     text = (
         "Most genes move the same way with the outcome, so the samples may differ in depth or "
-        "brightness. Normalise them, or for estimated counts set scale (--scale) to counts."
+        "brightness. Normalise them, or give raw or estimated counts with scale (--scale) counts."
     )
     return [Note(text, warning=True)] * bool(p[0] < 0.01)
+
+
+def logged_samples(values: Floats, samples: pd.Index) -> list[Note]:
+    """Warn of samples that are on a log scale among others that are not, as in a careless merge."""
+    highest = np.fmax.reduce(values, axis=1)
+    low = highest < LOGGED_BELOW
+    if values.shape[1] < _FEWEST_COMPARED_GENES or low.all() or not low.any():
+        return []
+    text = (
+        f"No value reaches {LOGGED_BELOW} in {counted(low.sum(), 'sample')} "
+        f"({name_some(samples[low], 3)}), unlike the rest. Bring any that are already logged to "
+        "the others' scale, and leave out any that failed."
+    )
+    return [Note(text, warning=True)] * bool(np.median(highest[~low]) > 20 * LOGGED_BELOW)
 
 
 def _unit(columns: Floats) -> Floats:

@@ -76,13 +76,22 @@ class SheetIds:
             ids = as_names(pd.Index(column))
             distinct = ids.unique()
             numbers = 2 * pd.to_numeric(distinct, errors="coerce").notna().sum() > len(distinct)
-            # Ages and times would match numbered samples by chance.
-            if at == 0 or id_rank(name) or not (numbers or plain(name) in excluded):
+            # Ages and times would match numbered samples by chance, but they repeat.
+            listed = ids[ids != ""]
+            if id_rank(name) or (
+                plain(name) not in excluded
+                and (at == 0 or not numbers or (listed.is_unique and all(map(str.isdigit, listed))))
+            ):
                 self._columns.append((str(name), Ids(ids.tolist()), numbers))
+        if not self._columns:
+            raise InputError("The sample sheet has no column of sample ids. Add one.")
 
     def examples(self) -> str:
         name, ids, _ = max(self._columns, key=lambda column: id_rank(column[0]))
         return f"{name_some(ids.exact, 3)} (column {name!r})"
+
+    def most_matched(self, samples: Ids) -> int:
+        return max(match_ids(samples, ids).size for _, ids, _ in self._columns)
 
     def match(self, samples: Ids) -> tuple[Match, Ids]:
         """The match with the column that fits these samples best, and that column."""
@@ -91,19 +100,27 @@ class SheetIds:
         ]
         most = max(match.size for match, *_ in tried)
         viable = [one for one in tried if 2 * one[0].size >= most]
-        if all(numbers for *_, numbers in viable):  # row numbers match too, so the heading decides
+        numbered = all(numbers for *_, numbers in viable)
+        if numbered:  # row numbers match too, so the heading decides
             viable.sort(key=lambda one: (-id_rank(one[1]), -one[0].size))
         else:
             viable.sort(key=lambda one: (len(one[0].rows) - 2 * one[0].size, -id_rank(one[1])))
         match, name, ids, _ = viable[0]
         for rival, other, *_ in viable[1:]:
-            tied = id_rank(other) == id_rank(name) and rival.size == match.size
-            if tied and len(rival.rows) == len(match.rows) and (rival.rows != match.rows).any():
+            tied = numbered or (rival.size, len(rival.rows)) == (match.size, len(match.rows))
+            if tied and id_rank(other) == id_rank(name) and _disagree(match, rival):
                 raise InputError(
-                    f"The columns {name!r} and {other!r} both hold the sample ids, in different "
-                    "orders. Name the right one 'sample'."
+                    f"The columns {name!r} and {other!r} of the sample sheet both match the "
+                    "sample ids, in different orders. Name the right one 'sample'."
                 )
         return match, ids
+
+
+def _disagree(first: Match, second: Match) -> bool:
+    """Whether they give any sample different rows."""
+    pairs = [set(zip(one.samples, one.rows, strict=True)) for one in (first, second)]
+    both = set(first.samples) & set(second.samples)
+    return any(sample in both for sample, _ in pairs[0] ^ pairs[1])
 
 
 def join_sheet(

@@ -123,8 +123,11 @@ class Study:
             *screening.leakage(cohort.values[:, preparation.kept[top]], cohort.numbers, genes[top]),
             *screening.lone_values(units, top, genes, names),
             *screening.near_copies(units, names),
-            *(screening.common_shift(units) if preparation.scale == "unlogged" else ()),
         ]
+        if preparation.scale in ("unlogged", "log"):
+            warnings += screening.common_shift(units)
+        if preparation.scale in ("unlogged", "counts"):
+            warnings += screening.logged_samples(cohort.values, cohort.samples)
         vars(self).update(
             samples=cohort.samples,
             measured=cohort.measured,

@@ -7,7 +7,7 @@ from genequorum.core.arrays import Bools, Floats, Ints
 from genequorum.core.errors import InputError
 from genequorum.core.notes import Note
 from genequorum.io.cells import cell_text
-from genequorum.study.columns import as_labels, left_out
+from genequorum.study.columns import as_labels, counted, left_out
 from genequorum.study.matching import BARCODE, loosely
 
 _FIRST_NORMAL_TYPE = "10"  # TCGA's types 01 to 09 are tumours
@@ -39,7 +39,7 @@ def one_tissue_each(samples: pd.Index, numbers: Floats) -> tuple[Bools, tuple[No
         kept = kept & ~normal
     reason = (
         "of normal tissue or later tumours, since they carry their patient's outcome and "
-        f"{mixed.sum():,} patients would count twice (choose for yourself with "
+        f"{counted(mixed.sum(), 'patient')} would count twice (choose for yourself with "
         "--where sample_type=...)"
     )
     return kept, left_out(samples[~kept], reason, warning=True)
@@ -73,5 +73,8 @@ def find_subjects(samples: pd.Index, subject: pd.Series | None) -> tuple[Ints | 
     if not given:
         text = "Some TCGA barcodes share a patient, who is taken as their subject."
         return codes, [Note(f"{text} To use other samples, choose them with --where.")]
-    unknown = f"{names.count(''):,} samples have no subject; each counts as a subject of its own."
+    unknown = (
+        f"The subject is missing for {counted(names.count(''), 'sample')}; "
+        "such a sample counts as a subject of its own."
+    )
     return codes, [Note(unknown, warning=True)] * ("" in names)

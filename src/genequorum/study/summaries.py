@@ -9,6 +9,7 @@ from genequorum.core.arrays import Bools, Floats, Ints
 from genequorum.core.errors import name_some
 from genequorum.core.notes import Note
 from genequorum.core.parallel import map_blocks
+from genequorum.study.columns import counted
 from genequorum.study.extremes import find_wild, most_wild
 from genequorum.study.rescalings import Rescaling
 from genequorum.study.selection import Selection, count_rows
@@ -49,12 +50,13 @@ class Summary:
             notes.append(Note(f"Kept {usable.sum():,} of {inputs:,} genes; dropped {reasons}."))
         if filled := self.missing[usable].sum():
             share = filled / usable.sum() / samples
-            text = f"Filled {filled:,} missing or infinite values ({share:.1%}) with gene medians."
+            gaps = counted(filled, "missing or infinite value")
+            text = f"Filled {gaps} ({100 * share:.2g}%) with the gene's median."
             notes.append(Note(text, warning=bool(share > 0.2)))
         if len(wild := names[self.columns[(self.wild >= 0) & usable]]):
             found = f"In {name_some(wild, 3)}, a wild value lies far beyond the gene's others"
             if cleaned:
-                notes.append(Note(f"{found}; each is capped at the nearest of those."))
+                notes.append(Note(f"{found}, and is capped at the nearest of them."))
             else:
                 notes.append(Note(f"{found}, and decides the score. Scale 'log' caps it.", True))
             held = np.bincount(self.wild[(self.wild >= 0) & usable])
@@ -71,13 +73,21 @@ def summarise(data: Selection, columns: Ints, rescaling: Rescaling) -> Summary:
     rescale = rescaling.bind(data)
 
     def work(part: slice) -> Summary:
-        return _summarise_block(
-            rescale(data.block(columns[part]), columns[part]), columns[part], rescaling
-        )
+        block = data.block(columns[part])
+        constant = _constant(block)  # as given: library sizes would make such a gene vary
+        summary = _summarise_block(rescale(block, columns[part]), columns[part], rescaling)
+        summary.varies[constant] = False
+        return summary
 
     parts = map_blocks(work, (data.shape[0], len(columns)))
     joined = (np.concatenate([getattr(one, f.name) for one in parts]) for f in fields(Summary))
     return Summary(*joined)
+
+
+def _constant(block: Floats) -> Ints:
+    suspects = np.flatnonzero(~((block[0] < block[-1]) | (block[0] > block[-1])))
+    part = block[:, suspects]
+    return suspects[np.fmin.reduce(part, axis=0) == np.fmax.reduce(part, axis=0)]
 
 
 def _summarise_block(block: Floats, columns: Ints, rescaling: Rescaling) -> Summary:

@@ -11,11 +11,14 @@ from genequorum.study.columns import Groups, Reading, as_labels, count_labels, l
 
 COLUMNS = 1
 REST = "rest"
+# Also as forms and spreadsheets spell them in the commoner European languages.
+YES = "1|true|t|yes|y|ja|oui|s[iíì]|sim|wahr|waar|vrai|vero|verdadei?ro"
+NO = "0|false|f|no|n|nein|nee|nej|non|não|falsch|onwaar|faux|falso"
 _CONTROL_WORDS = (
-    r"0|0:.*|-|.*[a-z]-|no|n|false|none|neg(ative)?|absent|low|wt|wild.?type|alive|living|good"
+    rf"{NO}|0:.*|-|.*[a-z]-|none|absent|wt|wild.?type|alive|living|hc"
     r"|(no|non|not|un)[-_ ].*|non[a-z]{4,}|un(treated|affected|exposed|mutated|infected)"
-    r"|(.*[-_ ])?(control|ctrl|normal|healthy|benign|placebo|vehicle|mock|baseline|pre|before"
-    r"|non.?tumou?r|free|neg(ative)?)s?([-_ ].*)?"
+    r"|(.*[-_ ])?([ck]ontrol+e?|ctrl|normal|healthy|benign|placebo|vehicle|dmso|mock|sham|baseline"
+    r"|pre|before|low|good|non.?tumou?r|free|neg(ative)?)s?([-_ ].*)?"
 )
 
 
