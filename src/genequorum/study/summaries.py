@@ -51,7 +51,8 @@ class Summary:
         if filled := self.missing[usable].sum():
             share = filled / usable.sum() / samples
             gaps = counted(filled, "missing or infinite value")
-            text = f"Filled {gaps} ({100 * share:.2g}%) with the gene's median."
+            size = f"{share:.1%}" if share >= 0.001 else "under 0.1%"
+            text = f"Filled {gaps} ({size}) with the gene's median."
             notes.append(Note(text, warning=bool(share > 0.2)))
         if len(wild := names[self.columns[(self.wild >= 0) & usable]]):
             found = f"In {name_some(wild, 3)}, a wild value lies far beyond the gene's others"
