@@ -4,6 +4,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import genequorum as gq
+
 
 def report(run, *arguments):
     run("report", *arguments, "-o", "out")
@@ -36,3 +38,22 @@ def test_other_kinds_of_outcome(run, shared, name, options, metric):
     assert main["metric"] == metric
     assert main["low"] > main["chance"]
     assert results["samples"]["required"]["replicate"]["estimate"] > results["study"]["samples"]
+
+
+def test_a_sheet_pairs_the_samples_of_a_geo_series(run, shared):
+    series = shared / "formats" / "geo" / "GSE14520-GPL571_series_matrix.txt.gz"
+    groups = ["Liver Tumor Tissue", "Liver Non-Tumor Tissue"]
+    study = gq.read_study(series, outcome="Tissue", groups=groups)
+    patient = pd.Series(study.outcome.y, study.samples).groupby(study.outcome.y).cumcount()
+    patient.map("p{}".format).rename("patient").to_csv("patients.csv", index_label="id")
+    options = ["--outcome", "Tissue", "--groups", *groups, "--subject", "patient"]
+    paragraph = report(run, series, "patients.csv", *options)["methods"]["paragraph"]
+    assert "19 paired subjects" in paragraph
+    assert "within subjects" in paragraph
+
+
+def test_the_paragraph_says_what_the_covariates_do_alone(run, shared):
+    options = ["--time", "time", "--event", "event", "--covariate", "stage"]
+    results = report(run, *cohort(shared, "tcga_kirc_1500"), *options)
+    alone = results["panel"]["over_covariates"]["alone"]
+    assert f"covariates alone reach C-index {alone:.2f}" in results["methods"]["paragraph"]

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import genequorum as gq
 from genequorum.ranking.lists import overlap
+from genequorum.samples.deviates import from_deviate, to_deviate
 from genequorum.samples.signal import SIGNAL_LEVEL, signal_p_value
 
 GENES = 1500
@@ -223,6 +224,7 @@ def test_degenerate_pilots_get_finite_ordered_answers(spoil):
 @pytest.mark.parametrize(
     ("ask", "cause"),
     [
+        (lambda plan: gq.plan_samples(pd.DataFrame()), "Expected a Study"),
         (lambda plan: plan.required(50), "between 0 and 1"),
         (lambda plan: plan.required(assurance=1), "assurance"),
         (lambda plan: plan.curve([2]), "from 4"),
@@ -235,3 +237,20 @@ def test_degenerate_pilots_get_finite_ordered_answers(spoil):
 def test_bad_questions_are_refused(plan, ask, cause):
     with pytest.raises(gq.InputError, match=cause):
         ask(plan)
+
+
+def test_many_equal_effects_keep_a_short_list_unstable():
+    """Two top-50 lists drawn from 300 interchangeable genes share a sixth."""
+    rng, y = np.random.default_rng(0), np.arange(100) % 2
+    x = rng.standard_normal((100, 4000)) + np.outer(y, 1.5 * (np.arange(4000) < 300))
+    plan = gq.plan_samples(gq.Study(x, y), rng=0)
+    assert plan.curve([100, 400])["overlap"].tolist() == pytest.approx([1 / 6] * 2, abs=0.04)
+    assert plan.required(0.5).estimate is None
+
+
+@pytest.mark.parametrize("mean", [0, 9, 30])
+def test_deviates_have_unit_variance_at_any_strength(mean):
+    rng = np.random.default_rng(0)
+    t = (mean + rng.standard_normal(20_000)) / np.sqrt(rng.chisquare(40, 20_000) / 40)
+    assert to_deviate(t, 40).std() == pytest.approx(1, abs=0.04)
+    assert from_deviate(to_deviate(t, 40), 40) == pytest.approx(t)

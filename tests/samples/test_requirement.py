@@ -33,3 +33,11 @@ def test_rounding_keeps_the_order_and_never_narrows_the_interval(sizes):
     assert 0 < shown["low"] <= low <= high <= shown["high"]
     assert shown["low"] <= shown["estimate"] <= shown["high"]
     assert shown["estimate"] == pytest.approx(estimate, rel=0.125)
+
+
+def test_groups_add_up_and_settings_are_not_rounded():
+    answer = replace(
+        BASE, estimate=95, low=95, high=95, assurance=0.995, shares={"cases": 0.5, "controls": 0.5}
+    )
+    assert sum(answer.breakdown.values()) == 95
+    assert "in 99.5% of studies" in str(answer)

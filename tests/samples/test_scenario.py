@@ -103,14 +103,15 @@ def test_power_agrees_with_running_benjamini_and_hochberg():
     assert row["discoveries"] == pytest.approx(found.sum(axis=1).mean(), rel=0.08)
 
 
-def test_a_hazard_ratio_gives_the_cox_score_that_data_show():
+@pytest.mark.parametrize("ratio", [1.25, 3])
+def test_a_hazard_ratio_gives_the_cox_score_that_data_show(ratio):
     rng = np.random.default_rng(0)
     x = rng.standard_normal((40_000, 2))
-    time, end = rng.exponential(1.25 ** -x[:, 0]), rng.exponential(0.6, len(x))
+    time, end = rng.exponential(ratio ** -x[:, 0]), rng.exponential(0.6, len(x))
     study = gq.Study(x, gq.Survival(np.minimum(time, end), time < end), scale="as-is")
     z, share = gq.rank_genes(study)["z"].iloc[0], (time < end).mean()
     from_data = gq.plan_scenario(5000, 80, correlation=np.tanh(z)).required()
-    assumed = gq.plan_scenario(5000, 80, hazard_ratio=1.25, event_share=share).required()
+    assumed = gq.plan_scenario(5000, 80, hazard_ratio=ratio, event_share=share).required()
     assert assumed.estimate == pytest.approx(from_data.estimate, rel=0.15)
     assert assumed.breakdown["events"] == round(assumed.estimate * share)
 
@@ -129,6 +130,7 @@ def test_too_few_real_genes_put_the_target_out_of_reach():
         {},
         {"correlation": 0.1, "difference": 1},
         {"correlation": 1.2},
+        {"hazard_ratio": 1.5, "case_share": 0.1},
         {"hazard_ratio": -1},
         {"correlation": 0.1, "informative": 10**6},
         {"correlation": 0.1, "genes": 10**9},
@@ -137,3 +139,19 @@ def test_too_few_real_genes_put_the_target_out_of_reach():
 def test_impossible_scenarios_are_refused(settings):
     with pytest.raises(gq.InputError):
         gq.plan_scenario(**settings)
+
+
+@pytest.mark.parametrize("difference", [0.3, 0.5, 0.8, 1])
+@pytest.mark.parametrize("gene_correlation", [0, 0.3])
+def test_a_curve_that_levels_off_at_the_target_never_reaches_it(difference, gene_correlation):
+    plan = gq.plan_scenario(
+        2000, 100, difference=difference, gene_correlation=gene_correlation, module_size=1, rng=0
+    )
+    assert plan.required(0.5).status == "out of reach"
+    assert "only a list of that length" in str(plan)
+
+
+def test_an_ample_study_finds_every_informative_gene():
+    row = gq.plan_scenario(20_000, 100, difference=1, top=100).power(10_000).iloc[0]
+    assert row["power"] == pytest.approx(1)
+    assert row["discoveries"] == pytest.approx(100 / 0.95, abs=0.5)

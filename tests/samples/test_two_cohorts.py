@@ -43,3 +43,8 @@ def test_studies_with_no_gene_in_common_are_refused():
         gq.compare_studies(
             cohort(20, EFFECTS, 1, slice(600)), cohort(20, EFFECTS, 2, slice(600, None))
         )
+
+
+def test_swapped_labels_are_not_the_same_biology():
+    result = gq.compare_studies(cohort(100, EFFECTS, 1), cohort(100, -EFFECTS, 2), rng=0)
+    assert "opposite directions" in result.verdict

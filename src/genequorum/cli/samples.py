@@ -84,10 +84,12 @@ def scenario(
     hazard_ratio: Annotated[
         float | None, Option(help="The effect as a hazard ratio per standard deviation.")
     ] = None,
-    case_share: Annotated[float, Option(help="With --difference: the share of cases.")] = 0.5,
+    case_share: Annotated[
+        float | None, Option(help="With --difference: the share of cases (0.5).")
+    ] = None,
     event_share: Annotated[
-        float, Option(help="With --hazard-ratio: the share with an event.")
-    ] = 0.5,
+        float | None, Option(help="With --hazard-ratio: the share with an event (0.5).")
+    ] = None,
     gene_correlation: Annotated[
         float, Option(help="The correlation between genes of one module.")
     ] = 0,

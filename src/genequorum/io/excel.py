@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineSheet, CalamineWorkbook
 
 from genequorum.core.notes import Note
 from genequorum.io.cells import cell_text
@@ -30,7 +30,9 @@ def read_grid(path: Path, request: Request) -> Grid:
     """Read the worksheet asked for, or else the largest."""
     book = CalamineWorkbook.from_path(path)
     names = [request.sheet] if request.sheet else book.sheet_names
-    worksheet = max(map(book.get_sheet_by_name, names), key=lambda one: one.height * one.width)
+    worksheet = max(
+        (_worksheet(book, name) for name in names), key=lambda one: one.height * one.width
+    )
     rows = _text_rows(book, worksheet.name)
     header, start = find_matrix_header(rows[:PROBED_ROWS], worksheet.name)
     builder = GridBuilder(header, request.columns)
@@ -53,8 +55,12 @@ def read_sheet(path: Path, request: Request) -> Sheet:
     return replace(build_sheet(rows, request.columns), notes=_choice("samples", name, names))
 
 
+def _worksheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _text_rows(book: CalamineWorkbook, name: str) -> list[Row]:
-    rows = (list(map(cell_text, row)) for row in book.get_sheet_by_name(name).to_python())
+    rows = (list(map(cell_text, row)) for row in _worksheet(book, name).to_python())
     return list(filter(any, rows))
 
 

@@ -7,10 +7,10 @@ import numpy as np
 from scipy import special
 
 from genequorum.core.parallel import one_blas_thread
+from genequorum.core.wording import count_of
 from genequorum.outcomes.binary import Binary
 from genequorum.panel.averaging_weights import effective_number, relative_weights
 from genequorum.panel.criteria import gene_limits
-from genequorum.panel.predictor import count_genes
 from genequorum.panel.search import Search
 from genequorum.panel.single_genes_kernel import fit_each_gene
 from genequorum.panel.training import Training
@@ -53,7 +53,7 @@ class LiYangAnswers:
 
     def __repr__(self) -> str:
         aic, bic = (
-            f"{'at least ' if size == self.search_limit else ''}{count_genes(size)}"
+            f"{'at least ' if size == self.search_limit else ''}{count_of(size, 'genes')}"
             for size in (self.by_aic, self.by_bic)
         )
         return (

@@ -67,4 +67,6 @@ class Evaluation:
 
     def __repr__(self) -> str:
         figures = describe_performance(self.performance, self.level)
-        return f"External validation on {self.samples}: {figures}."
+        return (
+            f"External validation on {self.samples}, if none of them trained the panel: {figures}."
+        )

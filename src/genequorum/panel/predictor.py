@@ -14,6 +14,7 @@ from genequorum.core.arrays import Floats
 from genequorum.core.errors import InputError, name_some
 from genequorum.core.records import records
 from genequorum.core.version import VERSION
+from genequorum.core.wording import count_of
 from genequorum.outcomes.readouts import Readout
 from genequorum.panel.diagnostics import Evaluation, as_diagnostics
 from genequorum.panel.new_samples import code_covariates, prepare_genes
@@ -75,7 +76,7 @@ class Predictor:
             genes = f"raw counts of the whole profile ({len(self.measured):,} genes)"
             how = "since its library size comes from all of them"
         else:
-            genes = f"only the panel's {count_genes(len(self.genes))}"
+            genes = f"only the panel's {count_of(len(self.genes), 'genes')}"
             how = "measured and normalised as in the training data"
         clinical = (
             f" It also needs {name_some(self.coding.levels, 20)}." if self.coding.levels else ""
@@ -189,7 +190,8 @@ class Predictor:
                 f"The best attempt had {figures}."
             )
         return (
-            f"A panel of {count_genes(len(self.genes))} for {subject}: {', '.join(self.genes)}.\n"
+            f"A panel of {count_of(len(self.genes), 'genes')} for {subject}: "
+            f"{', '.join(self.genes)}.\n"
             f"On unseen samples: {figures}.\n{self.must_measure}"
         )
 
@@ -210,7 +212,3 @@ class Predictor:
 
 def tabulate(readout: Readout, samples: pd.Index, eta: Floats) -> pd.DataFrame:
     return pd.DataFrame(readout.columns(eta), index=samples.rename("sample"))
-
-
-def count_genes(count: int) -> str:
-    return f"{count:,} gene{'' if count == 1 else 's'}"

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from genequorum.core.records import records
+from genequorum.core.wording import count_of
 from genequorum.panel.diagnostics import Diagnostic
-from genequorum.panel.predictor import Predictor, count_genes
+from genequorum.panel.predictor import Predictor
 from genequorum.panel.stability import Stability
 from genequorum.plots.panel import plot_by_size, plot_learning_curve
 
@@ -80,9 +81,13 @@ class Panel(Predictor):
             return "No size is recommended."
         fewer = self.smallest < len(self.genes)
         return (
-            f"The smallest panel whose {self.metric} validation cannot tell from the best has "
-            f"{count_genes(self.smallest)}."
-        ) + (f" To get it, set max_genes (--max-genes) to {self.smallest}." if fewer else "")
+            f"Validation cannot tell {count_of(self.smallest, 'genes')} from the best size by "
+            f"{self.metric}."
+        ) + (
+            f" For a panel that small, set max_genes (--max-genes) to {self.smallest}."
+            if fewer
+            else ""
+        )
 
     def plot(self, ax: "Axes | None" = None, marks: Mapping[str, float] | None = None) -> "Axes":
         """Draw performance against panel size. ``marks`` adds a labelled line at other sizes."""

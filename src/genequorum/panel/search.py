@@ -37,15 +37,21 @@ class Search:
             )
         if self.max_genes is not None:
             check_count("The most genes in a panel (max_genes)", self.max_genes, 1)
+            if self.max_genes > _HARD_LIMIT:
+                raise InputError(
+                    f"A panel has at most {_HARD_LIMIT} genes; lower max_genes (--max-genes)."
+                )
 
     @property
     def limit(self) -> int:
-        return min(self.max_genes or _USUAL_LIMIT, _HARD_LIMIT)
+        return self.max_genes or _USUAL_LIMIT
 
     def run(self, training: Training, rng: np.random.Generator) -> Path:
+        # More genes than samples add nothing but time.
+        limit = min(self.limit, max(len(training.x), _USUAL_LIMIT))
         if self.method == "auto":
-            return ShrunkenPath(training, self.limit, rng)
-        return StepwisePath(training, self.limit, self.method)
+            return ShrunkenPath(training, limit, rng)
+        return StepwisePath(training, limit, self.method)
 
 
 def check_count(name: str, value: object, least: int) -> None:

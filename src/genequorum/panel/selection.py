@@ -17,7 +17,7 @@ from genequorum.panel.search import Search, check_count
 from genequorum.panel.stability import find_stand_ins, measure_stability
 from genequorum.panel.training import Model, Training
 from genequorum.panel.validation import Task, Validation, validate
-from genequorum.study.study import Study
+from genequorum.study.study import Study, expect_study
 
 _FEWEST_FOLDS = 3
 _MOST_REPEATS = 5
@@ -60,6 +60,7 @@ def select_panel(
         Its ``genes`` are empty where validation shows nothing better than chance, or than the
         covariates alone.
     """
+    expect_study(study)
     search, stream = Search(method, max_genes), np.random.default_rng(rng)
     outcome = study.outcome
     subjects = np.arange(len(outcome)) if study.subjects is None else study.subjects

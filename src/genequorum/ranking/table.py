@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from genequorum.core.arrays import Floats
-from genequorum.study.study import Study
+from genequorum.study.study import Study, expect_study
 
 
 def rank_genes(study: Study) -> pd.DataFrame:
@@ -21,6 +21,7 @@ def rank_genes(study: Study) -> pd.DataFrame:
         score that genes are ranked by (Fisher's z for a correlation), ``statistic`` is t or the
         signed root of the Cox score test, and ``q`` is Benjamini and Hochberg's adjusted ``p``.
     """
+    expect_study(study)
     association = study.units.association
     statistic, p = association.test.significance(association.z)
     order = np.argsort(-np.abs(association.z), kind="stable")

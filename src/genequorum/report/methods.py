@@ -3,7 +3,7 @@
 from typing import Any
 
 from genequorum.core.version import VERSION
-from genequorum.panel.predictor import count_genes
+from genequorum.core.wording import count_of, percent
 from genequorum.report.analysis import Analysis
 
 REFERENCES = (
@@ -19,12 +19,19 @@ REFERENCES = (
 def methods(analysis: Analysis) -> dict[str, Any]:
     study, panel, required = analysis.study, analysis.panel, analysis.required
     adjusted = f", adjusted for {', '.join(study.coding.levels)}" if study.coding.levels else ""
+    if study.units.adjustment.pairs is not None:
+        adjusted += ", within subjects"
     main = panel.performance.iloc[0]
     chosen = (
-        f"A panel of {count_genes(len(panel.genes))} was chosen"
+        f"A panel of {count_of(len(panel.genes), 'genes')} was chosen"
         if panel.genes
         else "No panel was recommended"
     )
+    beside = ""
+    if panel.over_covariates:
+        beside = (
+            f" That figure is for a model with the covariates. {panel.over_covariates.sentence}"
+        )
     repeats = "" if panel.repeats == 1 else f", repeated {panel.repeats} times"
     parts = [
         f"Sample size was planned with genequorum {VERSION} from a pilot of {study.n:,} "
@@ -43,7 +50,7 @@ def methods(analysis: Analysis) -> dict[str, Any]:
         f"{chosen} (cross-validated {panel.metric} {main['estimate']:.2f}, {panel.level:.0%} "
         f"interval {main['low']:.2f} to {main['high']:.2f}).",
     ]
-    return {"paragraph": " ".join(parts), "references": REFERENCES}
+    return {"paragraph": " ".join(parts) + beside, "references": REFERENCES}
 
 
 def _result(analysis: Analysis) -> str:
@@ -51,7 +58,9 @@ def _result(analysis: Analysis) -> str:
     if not required.signal_detected:
         return (
             f"The pilot showed no association beyond chance (permutation p = "
-            f"{analysis.plan.signal_p:.2f}), so no sample size could be estimated."
+            f"{analysis.plan.signal_p:.2g}), so no sample size could be estimated."
         )
     reach = " This is an extrapolation far beyond the pilot." if required.beyond_validation else ""
-    return f"For {required.goal}, the forecast is {required.brief}.{reach}"
+    share = analysis.settings.case_share
+    planned = "" if share is None else f" in a study with {percent(share)} cases"
+    return f"For {required.goal}, the forecast is {required.brief}{planned}.{reach}"

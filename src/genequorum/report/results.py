@@ -56,7 +56,7 @@ def _study(analysis: Analysis) -> dict[str, Any]:
     study, components = analysis.study, analysis.components
     return {
         "samples": len(study.samples),
-        "subjects": study.n,
+        "subjects": study.n if study.subjects is None else len(set(study.subjects)),
         "genes_given": len(study.measured),
         "genes": len(study.genes),
         "scale": study.preparation.scale,

@@ -2,12 +2,13 @@
 
 import pandas as pd
 
-from genequorum.panel.predictor import count_genes
+from genequorum.core.wording import count_of, percent
 from genequorum.report.analysis import Analysis
 from genequorum.samples.requirement import Requirement
 
 _FIRM_RATIO = 3  # between the ends of an interval for the sample size
 _FIRM_WIDTH = 0.2  # of an interval for AUC, R² or the C-index
+_UNRULED = "With no signal detected, this shows only what the pilot cannot rule out."
 _FIRM_PILOT = 30
 _CLEAR_SIGNAL = 0.01
 WANTED_POWER = 0.8
@@ -28,7 +29,7 @@ def answers(analysis: Analysis) -> dict[str, dict[str, str]]:
     )
     meaning = _METRIC_MEANINGS.get(panel.metric, "")
     if panel.genes:
-        headline = count_genes(len(panel.genes))
+        headline = count_of(len(panel.genes), "genes")
         whole = " with the covariates" if panel.over_covariates else ""
         detail = f"On samples it had not seen, the predictor's {figure}{whole}. {meaning}"
     else:
@@ -57,6 +58,11 @@ def verdict(analysis: Analysis) -> dict[str, str]:
             "The panel passed its validation, but with no signal in the gene list, treat it as a "
             "lead to confirm."
         )
+    elif panel.genes and panel.over_covariates and panel.over_covariates.low <= 0:
+        reasons.append(
+            "The panel's genes carry information beyond the covariates, but too little to raise "
+            "the accuracy clearly."
+        )
     elif panel.genes:
         vague = main["high"] - main["low"] > _FIRM_WIDTH
         accuracy = "known only roughly" if vague else "measured well within this study"
@@ -65,8 +71,9 @@ def verdict(analysis: Analysis) -> dict[str, str]:
         )
     elif required.signal_detected:
         reasons.append(
-            "Some genes are associated with the outcome, but too weakly to predict it for one "
-            "patient from a study of this size."
+            "Some genes are associated with the outcome, but this study could not show that a "
+            "small "
+            "panel predicts it."
         )
     if any(note.warning for note in analysis.study.notes):
         reasons.append("Read the warnings below first: they bear on both answers.")
@@ -84,7 +91,7 @@ def _sample_size_verdict(required: Requirement, signal_p: float) -> tuple[str, s
         return "weak", "Do not plan a study on this list", reason
     if signal_p > _CLEAR_SIGNAL:
         reason = (
-            f"The evidence for any signal is slight (p = {signal_p:.2f}), and the sample size "
+            f"The evidence for any signal is slight (p = {signal_p:.2g}), and the sample size "
             "holds only if the signal is real."
         )
         return "weak", "Confirm the signal first", reason
@@ -128,7 +135,7 @@ def notices(analysis: Analysis, power: pd.DataFrame) -> dict[str, str]:
         or_more = " or more" if supported == plan.lengths[-1] else ""
         support = f"supports a list of about {supported} genes{or_more}"
     found = int((analysis.genes["q"] <= settings.fdr).sum())
-    return {
+    texts = {
         "overlap": (
             f"Two studies of the pilot's size would share about {_share(now)} of their top "
             f"{plan.top}. The published Gaussian model, shown for comparison only, asks for "
@@ -136,20 +143,32 @@ def notices(analysis: Analysis, power: pd.DataFrame) -> dict[str, str]:
         ),
         "overlap_truth": (
             "Matching the population's true list is easier, since only one of the two lists is "
-            f"noisy. For {settings.target:.0%} the answer is {truth.brief}."
+            f"noisy. For {percent(settings.target)} the answer is {truth.brief}."
         ),
-        "lengths": f"For an overlap of {settings.target:.0%}, the present study {support}.",
+        "lengths": f"For an overlap of {percent(settings.target)}, the present study {support}.",
         "power": (
-            f"This study finds {count_genes(found)} at a false discovery rate of "
-            f"{settings.fdr * 100:g}%. {_power_sentence(analysis, power)}"
+            f"This study finds {count_of(found, 'genes')} at a false discovery rate of "
+            f"{percent(settings.fdr)}. {_power_sentence(analysis, power)}"
         ),
         "genes": " ".join(plan.remarks()),
     }
+    if not plan.signal_detected:
+        texts |= {
+            "overlap": f"{_UNRULED} If there is none, overlap stays at chance at every size.",
+            "overlap_truth": _UNRULED,
+            "lengths": "With no signal detected, there are only lower bounds.",
+            "genes": (
+                "No signal was detected, so this list may be chance alone. The shrunken effects "
+                "and chances allow for signal that the pilot cannot rule out."
+            ),
+        }
+    return texts
 
 
 def _power_sentence(analysis: Analysis, power: pd.DataFrame) -> str:
     if not analysis.plan.signal_detected:
-        return "With no signal detected, the curve shows only what this pilot cannot rule out."
+        doubt = "The permutation test, which assumes less, does not confirm them. "
+        return doubt * bool((analysis.genes["q"] <= analysis.settings.fdr).any()) + _UNRULED
     enough = power[power["power"] >= WANTED_POWER]
     row = power.iloc[-1] if enough.empty else enough.iloc[0]
     return (

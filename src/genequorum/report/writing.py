@@ -13,7 +13,7 @@ from genequorum.report.folder import check_destination, staged
 from genequorum.report.page import render_page
 from genequorum.report.results import gather
 from genequorum.report.text_formats import as_json, as_tsv
-from genequorum.study.study import Study
+from genequorum.study.study import Study, expect_study
 
 FILES = ("report.html", "results.json", "genes.tsv", "panel.json")
 
@@ -54,6 +54,7 @@ def write_report(
     Path
         That of report.html.
     """
+    expect_study(study)
     folder = Path(folder)
     check_destination(folder, FILES, force, study.sources)
     # The report records a whole number from which it can be made again.

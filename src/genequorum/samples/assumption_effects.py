@@ -96,6 +96,8 @@ def check_effects(units: Units, noise: Noise, rng: np.random.Generator) -> Check
         f"The excess kurtosis of z is {kurtosis:.2f}, where Gaussian effects with this study's "
         f"noise give {low:.2f} to {high:.2f}"
     )
+    if verdict != VIOLATED and not low <= kurtosis <= high:
+        measured += " (a departure too small to matter)"
     finding, consequence = _words(verdict, bool(heavy < light), signal > 0)
     return Check(
         "2.1",

@@ -15,7 +15,7 @@ from genequorum.samples.assumption_effects import check_effects, resample_noise
 from genequorum.samples.assumption_independence import check_independence
 from genequorum.samples.assumption_variance import check_variance
 from genequorum.samples.assumption_verdicts import Check
-from genequorum.study.study import Study
+from genequorum.study.study import Study, expect_study
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -84,6 +84,7 @@ def check_assumptions(study: Study, *, top: int = 50, rng: Seed = None) -> Assum
     top
         The list length for which the effect on the Gaussian answer is worked out.
     """
+    expect_study(study)
     units = study.units
     check_top(top, units.x.shape[1])
     if not units.association.z.any():

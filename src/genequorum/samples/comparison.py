@@ -10,6 +10,7 @@ from genequorum.core.arrays import Floats, Seed
 from genequorum.core.errors import InputError, name_some
 from genequorum.core.notes import Note
 from genequorum.core.parallel import one_blas_thread
+from genequorum.core.wording import percent
 from genequorum.plots import samples as plots
 from genequorum.ranking.lists import check_top, top_list
 from genequorum.samples.design import Design, check_share
@@ -18,7 +19,7 @@ from genequorum.samples.noise import mixed_noise
 from genequorum.samples.pilot import Pilot, check_pilot
 from genequorum.samples.posterior import DRAWS, Posterior
 from genequorum.samples.replication import replicate_list
-from genequorum.study.study import Study
+from genequorum.study.study import Study, expect_study
 from genequorum.study.units import Units
 
 if TYPE_CHECKING:
@@ -60,6 +61,11 @@ class Comparison:
 
     @property
     def verdict(self) -> str:
+        if self.overlap > self.chance_high and self.same_direction < 0.75 * len(self.shared_genes):
+            return (
+                "above chance, but in opposite directions (check that the cases are the same "
+                "group in both)"
+            )
         if self.overlap < self.expected_low:
             return "less than the same biology would give"
         if self.overlap <= self.chance_high:
@@ -85,7 +91,7 @@ class Comparison:
             f"Chance gives {self.chance:.1%} among {self.genes:,} common genes, and up to "
             f"{self.chance_high:.0%} with genes as correlated as these.\n"
             f"The same biology would give {self.expected:.0%} at sizes {self.sizes[0]:,} and "
-            f"{self.sizes[1]:,} ({self.level:.0%} interval {self.expected_low:.0%} to "
+            f"{self.sizes[1]:,} ({percent(self.level)} interval {self.expected_low:.0%} to "
             f"{self.expected_high:.0%})."
         )
 
@@ -95,6 +101,8 @@ def compare_studies(
     first: Study, second: Study, top: int = 50, *, level: float = 0.9, rng: Seed = None
 ) -> Comparison:
     """Compare the top lists of two independent studies, over the genes that both measure."""
+    expect_study(first)
+    expect_study(second)
     check_share("The level", level)
     if first.outcome.kind != second.outcome.kind:
         raise InputError(
@@ -127,7 +135,7 @@ def compare_studies(
     low, middle, high = np.quantile(max(forecasts, key=np.mean), tails(level))
     chance: Floats = np.array(by_chance)
     return Comparison(
-        top=top,
+        top=int(top),
         genes=len(genes),
         sizes=(first.n, second.n),
         level=level,

@@ -12,6 +12,7 @@ from scipy import optimize
 
 from genequorum.core.arrays import Floats, Ints
 from genequorum.samples.axes import Rotation, Signature, Structure
+from genequorum.samples.deviates import from_deviate, to_deviate
 from genequorum.samples.pilot import Pilot
 
 LARGEST_REMAINDER = 13.0
@@ -24,7 +25,7 @@ _MODULE_RANKS = ((0, 30), (30, 100), (100, 300))
 
 @dataclass(frozen=True, eq=False)
 class Decomposition:
-    """``scores = coordinates @ axes + module_coordinate * module + remainder * remainder_scale``.
+    """``scores = coordinates @ axes + module_coordinate * module + to_scores(remainder)``.
 
     Attributes
     ----------
@@ -48,10 +49,15 @@ class Decomposition:
     module_variance: float
     bulk_variance: float
     remainder: Floats
-    remainder_scale: Floats
+    stretch: Floats
+    scale: Floats
+    df: float
     log_variance_sd: float
     independence: float
     module_excess: Floats
+
+    def to_scores(self, remainder: Floats) -> Floats:
+        return from_deviate(remainder * self.stretch, self.df) * self.scale
 
 
 def decompose(pilot: Pilot) -> Decomposition:
@@ -83,18 +89,20 @@ def decompose(pilot: Pilot) -> Decomposition:
     full_df = pilot.df - count + structure.df
     unsure = 1 - float(structure.own_variance.mean()) ** 2
     df = 1 / (1 / full_df + unsure * (1 / structure.df - 1 / full_df))
-    remainder = _to_normal(left / np.sqrt(structure.own_variance * rough_variance), df)
-    remainder /= np.sqrt(second.mean())
+    remainder = to_deviate(left / np.sqrt(structure.own_variance * rough_variance), df)
+    stretch = np.full_like(remainder, np.sqrt(second.mean()))
     excess = np.ones_like(remainder)
     rings = _rings(structure.closeness)
     for ring, seen, noise in zip(
-        rings, _spreads(remainder[None] ** 2, rings), near_noise, strict=True
+        rings, _spreads((remainder / stretch)[None] ** 2, rings), near_noise, strict=True
     ):
         # A gene's place in the module is measured with error, which shows as extra spread. So does
         # noise, since a gene that is close by chance seems to have little variance of its own.
         excess[ring] = max(1, (seen[0] - noise.std()) / noise.mean())
-        remainder[ring] /= np.sqrt(max(noise.mean(), 1) * excess[ring])
-    remainder = np.clip(remainder, -LARGEST_REMAINDER, LARGEST_REMAINDER)
+        stretch[ring] *= np.sqrt(max(noise.mean(), 1) * excess[ring])
+    remainder = np.clip(remainder / stretch, -LARGEST_REMAINDER, LARGEST_REMAINDER)
+    # Undoing the steps above gives each gene's scale, which also restores a clipped remainder.
+    undone = from_deviate(remainder * stretch, df)
     length = float(np.linalg.norm(module_part))
     return Decomposition(
         axes=axes,
@@ -106,7 +114,9 @@ def decompose(pilot: Pilot) -> Decomposition:
         module_variance=max(float(module_noise.mean()), bulk),
         bulk_variance=bulk,
         remainder=remainder,
-        remainder_scale=np.divide(left, remainder, out=np.ones_like(left), where=remainder != 0),
+        stretch=stretch,
+        scale=np.divide(left, undone, out=np.ones_like(left), where=undone != 0),
+        df=df,
         log_variance_sd=float(np.sqrt(max(spread - 2 / genes, 0) + (spread + 2 / genes) / count)),
         independence=float(1 / max(genes * np.mean((fourth / second**2 - 3) ** 2) / 24, 1)),
         module_excess=excess,
@@ -157,17 +167,11 @@ def _held_out(
     along = noise @ module
     noise -= (noise @ structure.axes.T) @ structure.axes + np.outer(along, module)
     squares = np.square(
-        _to_normal(noise / np.sqrt(structure.own_variance * variance), structure.df)
+        to_deviate(noise / np.sqrt(structure.own_variance * variance), structure.df)
     )
     second = np.maximum(squares.mean(axis=1), 1e-9)
     near = _spreads(squares, _rings(structure.closeness))
     return np.array([along**2, second, np.square(squares).mean(axis=1), *near], float)
-
-
-def _to_normal(t: Floats, df: float) -> Floats:
-    """Wallace's approximation to the normal deviate with the tail area of Student's t."""
-    factor = float((8 * df + 1) / (8 * df + 3) * np.sqrt(df))
-    return np.copysign(factor * np.sqrt(np.log1p(t * t / float(df))), t)
 
 
 def _rings(closeness: Floats) -> list[Ints]:

@@ -15,8 +15,8 @@ from genequorum.samples import prior
 from genequorum.samples.sampling import pick, pick_in_rows
 
 _BIN_EDGES = np.r_[np.arange(0, 6, 0.15), np.arange(6, 13.6, 0.3)]
-_ATOM_EDGES = np.r_[np.arange(0, 6, 0.2), np.arange(6, 14.1, 0.4)]
-_SCALE_RANGE = (0.7, 9)
+_ATOM_EDGES = np.arange(0, 13.5, 0.2)
+_SCALE_RANGE = (0.7, 12)
 _CORE_WIDTHS = 80
 _SHARES = 20
 _FULL_BIN = 3000  # no model fits a bin's count to much better than 2%, however many genes it holds
@@ -100,7 +100,9 @@ class GeneEffects:
             chance = affected / (affected + (1 - self.shares[share]) * self.core[width] + 1e-300)
             genes = np.flatnonzero(rng.random(len(sparse), np.float32) < chance[self.bins])
             atoms = pick_in_rows(by_size[self.bins[genes]], rng)
-            sizes = rng.uniform(_ATOM_EDGES[atoms], _ATOM_EDGES[atoms + 1])
+            # Genes spread within an atom, unless the slab says that their effects are equal.
+            places = rng.random(1 if self.slabs[slab].max() > 0.999 else len(genes))
+            sizes = _ATOM_EDGES[atoms] + places * np.diff(_ATOM_EDGES)[atoms]
             upward = rng.random(len(genes)) < special.expit(
                 2 * sizes * self.remainder[genes] / sd**2
             )
@@ -123,18 +125,23 @@ def _bin_chances(effect: Floats | float, sd: Floats) -> Floats:
 def _slabs(unit: float) -> tuple[Floats, Floats, Floats]:
     """For each shape and scale: the chance of each size, the diluted scale, and the prior."""
     # A narrow shape needs a finer grid of scales to fit as well as it can.
-    shapes: dict[str, tuple[int, Callable[[Floats], Floats]]] = {
-        "bump": (40, lambda size: special.ndtr((size - 1) / prior.BUMP_WIDTH)),
-        "normal": (12, special.ndtr),
-        "laplace": (12, lambda size: -np.exp(-size * np.sqrt(2))),
-        "t": (12, lambda size: special.stdtr(3, size * np.sqrt(3))),
+    coarse, atoms = np.geomspace(*_SCALE_RANGE, 12), _middles(_ATOM_EDGES)
+    shapes: dict[str, tuple[Floats, Callable[[Floats], Floats]]] = {
+        "equal": (atoms[atoms >= _SCALE_RANGE[0]], lambda size: 1.0 * (size > 1)),
+        "bump": (
+            np.geomspace(*_SCALE_RANGE, 32),
+            lambda size: special.ndtr((size - 1) / prior.BUMP_WIDTH),
+        ),
+        "normal": (coarse, special.ndtr),
+        "laplace": (coarse, lambda size: -np.exp(-size * np.sqrt(2))),
+        "t": (coarse, lambda size: special.stdtr(3, size * np.sqrt(3))),
     }
     below, all_scales, chances = [], [], []
-    for shape, chance in prior.SPARSE_SHAPES.items():
-        count, distribution = shapes[shape]
-        scales = np.geomspace(*_SCALE_RANGE, count)
-        all_scales.append(scales / prior.SPARSE_DILUTION[shape])
+    for shape, (chance, dilution) in prior.SPARSE_SHAPES.items():
+        scales, distribution = shapes[shape]
         below.append(distribution(_ATOM_EDGES / scales[:, None]))
-        chances.append(chance * prior.SPARSE_EFFECT.weights(scales * unit))
-    sizes = np.diff(np.vstack(below)) + 1e-30
+        all_scales.append(scales / dilution)
+        weights = prior.SPARSE_EFFECT.weights(scales * unit) * np.gradient(np.log(scales))
+        chances.append(chance * weights / weights.sum())
+    sizes = np.diff(np.vstack(below)) + 1e-200
     return sizes / sizes.sum(axis=1, keepdims=True), np.hstack(all_scales), np.hstack(chances)

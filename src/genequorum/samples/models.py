@@ -8,11 +8,11 @@ from typing import Protocol
 import numpy as np
 from scipy import interpolate, ndimage
 
-from genequorum.core.arrays import Floats
+from genequorum.core.arrays import Floats, Ints
 from genequorum.core.parallel import map_seeded
 from genequorum.samples.gaussian import MOST_SAMPLES
 from genequorum.samples.halves import Halves
-from genequorum.samples.power import by_rank
+from genequorum.samples.power import by_rank, rank_edges
 from genequorum.samples.simulation import (
     INFORMATION,
     Populations,
@@ -29,13 +29,17 @@ class OverlapModel(Protocol):
     def most_samples(self) -> int:
         """Beyond this, a target counts as out of reach."""
 
+    @property
+    def precision(self) -> float:
+        """How far numerical error may lift a curve."""
+
     def band(
         self, information: Floats, top: int, against: str, level: float, margin: float
     ) -> Floats:
         """Rows low, estimate and high of the expected overlap less ``margin`` between-study sds."""
 
-    def ranked_effects(self) -> Floats:
-        """Populations × rank groups: the sizes of true effects, as ``power.by_rank`` gives them."""
+    def ranked_effects(self) -> tuple[Ints, Floats]:
+        """The bounds of groups of ranks, and populations × groups: the sizes of true effects."""
 
 
 def tails(level: float) -> list[float]:
@@ -58,6 +62,7 @@ class ClosedForm:
     moments: Callable[[float, Floats, int, str], tuple[Floats, Floats]]
     scale_at: Callable[[float], float]
     most_samples: int = MOST_SAMPLES
+    precision: float = 1e-6
 
     def band(
         self, information: Floats, top: int, against: str, level: float, margin: float
@@ -66,9 +71,12 @@ class ClosedForm:
         moments = {scale: self.moments(scale, information, top, against) for scale in set(scales)}
         return np.sort([moments[scale][0] - margin * moments[scale][1] for scale in scales], axis=0)
 
-    def ranked_effects(self) -> Floats:
+    def ranked_effects(self) -> tuple[Ints, Floats]:
         quantiles = (np.arange(21) + 0.5) / 21
-        return np.outer([self.scale_at(one) for one in quantiles], by_rank(self.pattern))
+        edges = rank_edges(self.pattern)
+        return edges, np.outer(
+            [self.scale_at(one) for one in quantiles], by_rank(self.pattern, edges)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +95,7 @@ class Simulation:
     seed: int
     halves: Halves | None = None
     most_samples: int = 100_000
+    precision: float = 0.03
     _runs: dict[int, Simulated] = field(default_factory=dict, repr=False)
     _curves: dict[tuple[int, str, float, float], Callable[[Floats], Floats]] = field(
         default_factory=dict, repr=False
@@ -123,8 +132,12 @@ class Simulation:
             band = np.quantile(expected - margin * spread, tails(level), axis=0, method="weibull")
         return np.maximum.accumulate(np.clip(band, 0, 1), axis=1)
 
-    def ranked_effects(self) -> Floats:
-        return self._summary[1]
+    def ranked_effects(self) -> tuple[Ints, Floats]:
+        return self._edges, self._summary[1]
+
+    @cached_property
+    def _edges(self) -> Ints:
+        return rank_edges(population(self.populations, self.seed, 0))
 
     @property
     def mean_effects(self) -> Floats:
@@ -136,20 +149,21 @@ class Simulation:
         draws = self.populations.draws
         units = [range(start, draws, 4) for start in range(4)]
         parts = map_seeded(
-            _summarise, (self.populations, self.seed), units, 0, "Summarising effects"
+            _summarise, (self.populations, self.seed, self._edges), units, 0, "Summarising effects"
         )
         totals, ranked = zip(*parts, strict=True)
         return np.sum(totals, axis=0) / draws, np.vstack(ranked)
 
 
 def _summarise(
-    shared: tuple[Populations, int], draws: Sequence[int], _: np.random.Generator
+    shared: tuple[Populations, int, Ints], draws: Sequence[int], _: np.random.Generator
 ) -> tuple[Floats, Floats]:
+    populations, seed, edges = shared
     total, ranked = np.zeros(1), []
     for draw in draws:
-        effects = population(*shared, draw)
+        effects = population(populations, seed, draw)
         total = total + effects
-        ranked.append(by_rank(effects))
+        ranked.append(by_rank(effects, edges))
     return total, np.array(ranked)
 
 

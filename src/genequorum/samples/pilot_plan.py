@@ -78,6 +78,11 @@ class PilotPlan(Plan):
         }
 
     def remarks(self) -> list[str]:
+        if not self.signal_detected:
+            return [
+                "With no signal detected, these figures show only what this pilot cannot rule "
+                "out. Do not plan on them."
+            ]
         overlap, low, high = self.present_list.loc["truth"]
         return [
             f"About {overlap:.0%} ({low:.0%} to {high:.0%}) of this study's own top {self.top} "

@@ -16,18 +16,13 @@ from genequorum.samples.design import Design, check_share
 from genequorum.samples.least_size import least_size
 from genequorum.samples.models import OverlapModel, tails
 from genequorum.samples.power import discoveries_and_power
-from genequorum.samples.requirement import AGAINST, VALIDATED_REACH, Requirement
+from genequorum.samples.requirement import AGAINST, FURTHEST_REACH, VALIDATED_REACH, Requirement
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 LENGTHS = (10, 20, 50, 100, 200)
 TARGETS = (0.3, 0.5, 0.7)
-
-_CAVEATS = {
-    "gaussian": "This is the published Gaussian model, which can be wrong a hundredfold.",
-    "scenario": "These figures are only as right as the assumed effects. Try weaker ones too.",
-}
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -46,6 +41,7 @@ class Plan:
     design: Design
     model: OverlapModel
     pilot_n: int | None = None
+    caveats: tuple[str, ...] = ()
 
     @property
     def signal_detected(self) -> bool:
@@ -76,26 +72,36 @@ class Plan:
             check_share("The assurance", assurance)
         margin = 0 if assurance is None else special.ndtri(assurance)
         most = self.model.most_samples
+        ceilings = self._band(np.array([most]), top, against, margin)[:, 0]
 
         def size(row: int) -> int | None:
             def enough(sizes: Any) -> Any:
                 return self._band(sizes, top, against, margin)[row] >= target
 
+            # A curve that levels off at the target crosses it only by numerical error.
+            if ceilings[row] < target + self.model.precision * (1 - target):
+                return None
             return least_size(enough, self.design.fewest, most)
 
         estimate, high = (size(1), size(0)) if self.signal_detected else (None, None)
-        if high is None and estimate and self.pilot_n and estimate > VALIDATED_REACH * self.pilot_n:
-            estimate = None  # it would rest on effects too small for this pilot to see
+        reach = FURTHEST_REACH if high else VALIDATED_REACH
+        if (
+            estimate
+            and self.pilot_n
+            and estimate > reach * self.pilot_n
+            and self.method == "posterior"
+        ):
+            estimate = high = None  # they would rest on effects too small for this pilot to see
         return Requirement(
             estimate=estimate,
             low=size(2),
             high=high,
             target=target,
             against=against,
-            top=top or self.top,
+            top=int(top or self.top),
             assurance=assurance,
             level=self.level,
-            ceiling=float(self._band(np.array([most]), top, against, 0)[1, 0]),
+            ceiling=float(np.clip(ceilings[1], 0, 1)),
             most_samples=most,
             signal_detected=self.signal_detected,
             pilot_n=self.pilot_n,
@@ -128,6 +134,7 @@ class Plan:
         A list is worth lengthening while the genes that this adds recur in a second study at the
         ``target`` rate, beyond chance. Twenty real genes support a list of 20, not of 40.
         """
+        check_share("The target overlap", target)
         if (n := n or self.pilot_n) is None:
             raise InputError("Without a pilot, supported_length needs a sample size: give n.")
         tops = np.array(self._lengths(lengths))
@@ -142,9 +149,9 @@ class Plan:
         Columns: n, discoveries, power, and for each of the two its ``_low`` and ``_high``.
         """
         check_share("The false discovery rate", fdr)
-        sizes, ranked = self._sizes(n), self.model.ranked_effects()
+        sizes, (edges, ranked) = self._sizes(n), self.model.ranked_effects()
         results = [
-            discoveries_and_power(ranked, self.genes, self.top, information, fdr)
+            discoveries_and_power(ranked, edges, self.top, information, fdr)
             for information in self.design.information(sizes)
         ]
         low, middle, high = np.quantile(results, tails(self.level), axis=-1)
@@ -195,7 +202,7 @@ class Plan:
 
     def remarks(self) -> list[str]:
         """Sentences to go with any answer."""
-        return [_CAVEATS[self.method]]
+        return list(self.caveats)
 
     def to_dict(self) -> dict[str, Any]:
         return self.facts() | {

@@ -21,7 +21,7 @@ from genequorum.samples.pilot_plan import PilotPlan
 from genequorum.samples.plan import Plan
 from genequorum.samples.posterior import DRAWS, Posterior
 from genequorum.samples.signal import signal_p_value
-from genequorum.study.study import Study
+from genequorum.study.study import Study, expect_study
 
 METHODS = ("posterior", "gaussian")
 
@@ -52,6 +52,7 @@ def plan_samples(
     level
         The probability of every interval.
     """
+    expect_study(study)
     if method not in METHODS:
         raise InputError(f"method must be 'posterior' or 'gaussian'; got {method!r}.")
     check_share("The level", level)
@@ -87,7 +88,7 @@ def posterior_plan(
     model.run(top)
     return PilotPlan(
         method="posterior",
-        top=top,
+        top=int(top),
         genes=len(study.genes),
         level=level,
         design=design,
@@ -109,12 +110,13 @@ def _gaussian_plan(
     model = gaussian_model(len(z), partial(_spread_at, z, noise, boost))
     return Plan(
         method="gaussian",
-        top=top,
+        top=int(top),
         genes=len(z),
         level=level,
         design=design,
         model=model,
         pilot_n=study.n,
+        caveats=("This is the published Gaussian model, which can be wrong a hundredfold.",),
     )
 
 

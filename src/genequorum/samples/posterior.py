@@ -5,6 +5,7 @@ import numpy as np
 from genequorum.core.arrays import Floats
 from genequorum.samples import prior
 from genequorum.samples.decomposition import decompose
+from genequorum.samples.deviates import steady, unsteady
 from genequorum.samples.gene_effects import GeneEffects
 from genequorum.samples.pilot import Pilot
 from genequorum.samples.sampling import normal_quantiles, pick, pick_in_rows
@@ -17,7 +18,7 @@ _TAIL_GRID = np.geomspace(0.03, 1e5, 30)  # a t distribution as a mixture of the
 
 
 class Posterior:
-    """Draws of all true effects, on the scale of z in a study whose noise is the textbook's.
+    """Draws of all true effects, on a scale where a study's noise has variance 1 / (n - 3).
 
     Parameters
     ----------
@@ -31,16 +32,17 @@ class Posterior:
         self.draws = draws
         self._parts = parts = decompose(pilot)
         self._root_n = float(np.sqrt(pilot.df))
-        self._boost = boost
+        self._df, self._boost = pilot.df, boost
+        self._root_inflation = float(np.sqrt(pilot.inflation))
         self._to_future = float(np.sqrt(pilot.inflation / pilot.future_inflation))
-        unit = float(np.median(parts.remainder_scale)) / self._root_n
+        unit = float(np.median(parts.to_scores(np.ones_like(parts.remainder)))) / self._root_n
         self._genes = GeneEffects.of(parts.remainder, parts.independence, unit)
 
         # Axis effects × decays × axes: the variance of the signal in each coordinate.
         relative = (parts.variances / parts.variances[:1]) ** np.array(prior.AXIS_DECAYS)[:, None]
         shared = np.maximum(parts.variances - parts.bulk_variance, 0)
         self._signal = (_AXIS_EFFECTS[:, None, None] * self._root_n) ** 2 * relative * shared
-        own = self._own_variance(parts.remainder) - parts.bulk_variance
+        own = _own_variance(parts.remainder, parts.to_scores(parts.remainder)) - parts.bulk_variance
         self._tails = _t_likelihood(
             parts.coordinates, parts.variances + max(own, 0), self._signal, prior.AXIS_TAIL_DF
         )
@@ -69,26 +71,21 @@ class Posterior:
         dense_share = 1 - noise_share / parts.module_excess
         if noise_share == 1 and axis_effect == 0:
             dense_share[:] = 0
-        t = self._genes.draw(width, self._sparse_zero[axis_effect], dense_share, rng)
-        own = self._own_variance(t)
-        t *= parts.remainder_scale
+        remainder = self._genes.draw(width, self._sparse_zero[axis_effect], dense_share, rng)
+        t = parts.to_scores(remainder)
+        own = _own_variance(remainder, t)
 
         tails = _TAIL_GRID[pick_in_rows(self._tails[axis_effect, decay], rng)]
         signal = self._signal[axis_effect, decay] * tails + own
         t += _shrink(parts.coordinates, parts.variances, signal, rng) @ parts.axes
         t += self._module_effect(_AXIS_EFFECTS[axis_effect], own, rng) * parts.module
-        return (
-            np.arcsinh(t * float(self._errors[draw] * self._boost / self._root_n)) * self._to_future
-        )
+        t *= float(self._errors[draw] * self._boost)
+        return steady(t, self._df) * (self._to_future / self._root_n)
 
     def z_in_pilot(self, effects: Floats) -> Floats:
-        """Undo the boost: the effects as the pilot's own design would show them."""
-        return np.arcsinh(np.sinh(effects / self._to_future) / self._boost)
-
-    def _own_variance(self, remainder: Floats) -> float:
-        """What genes' own effects add along any axis, whose robust fit ignores large ones."""
-        moderate = remainder * (np.abs(remainder) < _MODERATE) * self._parts.remainder_scale
-        return float(moderate @ moderate) / len(moderate)
+        """The effects as Fisher's z in the pilot's own design."""
+        t = unsteady(effects * self._root_n / self._to_future, self._df) / self._boost
+        return np.arcsinh(t / self._root_n) * self._root_inflation
 
     def _module_effect(self, axis_effect: float, own: float, rng: np.random.Generator) -> Floats:
         coordinate = np.array([self._parts.module_coordinate])
@@ -114,6 +111,12 @@ class Posterior:
         below *= beyond_noise > 0
         below[..., 0] = 0
         return np.diff(below)
+
+
+def _own_variance(remainder: Floats, scores: Floats) -> float:
+    """What genes' own effects add along any axis, whose robust fit ignores large ones."""
+    moderate = scores * (np.abs(remainder) < _MODERATE)
+    return float(moderate @ moderate) / len(moderate)
 
 
 def _t_likelihood(coordinates: Floats, noise: Floats, signal: Floats, df: float) -> Floats:

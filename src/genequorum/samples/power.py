@@ -7,27 +7,26 @@ from genequorum.core.arrays import Floats, Ints
 from genequorum.samples.gaussian import chance_listed
 
 
-def rank_edges(genes: int) -> Ints:
-    """Bounds of groups of ranks: single genes at the top, then steps of about 8%."""
-    return np.unique(np.r_[0, np.geomspace(1, genes, 120).round().astype(int)])
+def rank_edges(effects: Floats) -> Ints:
+    """Bounds of groups of ranks: steps of about 8%, and one where the effects run out."""
+    steps = np.geomspace(1, len(effects), 120).round().astype(int)
+    return np.unique(np.r_[0, steps, np.count_nonzero(effects)])
 
 
-def by_rank(effects: Floats) -> Floats:
+def by_rank(effects: Floats, edges: Ints) -> Floats:
     """The mean size of effect in each group of ranks, strongest first."""
-    edges = rank_edges(len(effects))
     return np.add.reduceat(np.sort(np.abs(effects))[::-1], edges[:-1], dtype=float) / np.diff(edges)
 
 
 def discoveries_and_power(
-    ranked: Floats, genes: int, top: int, information: float, fdr: float
+    ranked: Floats, edges: Ints, top: int, information: float, fdr: float
 ) -> tuple[Floats, Floats]:
     """For each population: how many genes Benjamini and Hochberg's rule finds, and its power.
 
     Power is the share found of the true top list (of its genes that have an effect). The rule's
     threshold is where the false discoveries that it allows for are ``fdr`` of those expected.
     """
-    edges = rank_edges(genes)
-    counts = np.diff(edges)
+    genes, counts = edges[-1], np.diff(edges)
     means = ranked * np.sqrt(information)
 
     low, high = np.zeros((len(ranked), 1)), np.full((len(ranked), 1), 9.0)

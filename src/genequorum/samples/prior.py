@@ -33,7 +33,7 @@ class Size:
 
 
 # Effects that act through the shared axes
-AXIS_EFFECT = Size(0.12, 0.8, zero=0.3)
+AXIS_EFFECT = Size(0.12, 0.8, zero=0.35)
 AXIS_TAIL_DF = 3.0  # one axis may carry far more than the others
 AXIS_DECAYS = (0.0, 0.25, 0.5)  # effect variance goes as the axis's own variance to such a power
 
@@ -53,17 +53,23 @@ DENSE_ZERO_WITHOUT_AXES = 0.35
 # Large effects on a few genes: about a pathway's worth at a correlation of 0.1, and half as many
 # at twice that.
 SPARSE_ZERO = 0.65
-SPARSE_ZERO_WITHOUT_AXES = 0.88
-SPARSE_GENES_TIMES_EFFECT = Size(15, 0.42, tail_df=5)
+SPARSE_ZERO_WITHOUT_AXES = 0.92
+SPARSE_GENES_TIMES_EFFECT = Size(16, 0.35, tail_df=5)
 SPARSE_EFFECT = Size(0.15, 0.7)
-SPARSE_SHAPES = {"bump": 0.7, "normal": 0.1, "laplace": 0.1, "t": 0.1}
-# A peaked shape has many members near zero, and so this many times more in all.
-SPARSE_DILUTION = {"bump": 1.0, "normal": 1.5, "laplace": 3.0, "t": 4.0}
-BUMP_WIDTH = 0.12
+BUMP_WIDTH = 0.15
+# Each shape's chance, and its dilution: a peaked shape has many members near zero, and so this
+# many times more in all.
+SPARSE_SHAPES = {
+    "equal": (0.04, 1.0),
+    "bump": (0.66, 1.0),
+    "normal": (0.1, 1.5),
+    "laplace": (0.1, 3.0),
+    "t": (0.1, 4.0),
+}
 
 # The model's own error, judged from forecasts against real cohorts. Each pair is its value for
 # independent genes, and for genes with half or more of their variance on the shared axes.
-EFFECT_ERROR = (0.08, 0.135)  # the sd of the log of a factor on all effects
+EFFECT_ERROR = (0.11, 0.125)  # the sd of the log of a factor on all effects
 CURVE_ERROR = (0.012, 0.047)  # on the arcsine scale, where it is the error in an overlap near 50%
 SMALL_PILOT = 60  # below this, the curve's error grows as one over the root of the pilot's size
 HALVES_WEIGHT = (0.0, 0.7)  # the share of its miss on the pilot's halves that a curve makes up

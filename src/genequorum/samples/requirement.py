@@ -3,9 +3,13 @@
 import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from itertools import accumulate, pairwise
 from typing import Any
 
+from genequorum.core.wording import count_of, percent
+
 VALIDATED_REACH = 8  # forecasts are checked on real cohorts up to this many times the pilot
+FURTHEST_REACH = 64  # times the pilot: no pilot sees effects that need more
 
 AGAINST = {"replicate": "a second study of the same size", "truth": "the population's true list"}
 
@@ -18,12 +22,11 @@ class Requirement:
     ----------
     estimate, low, high
         The median and the interval; None where no study of up to ``most_samples`` would do.
-        There is only ``low`` without detected signal, or where the estimate would have no upper
-        bound and lie beyond the validated range.
+        There is only ``low`` with no signal, or where an estimate would rest on the prior alone.
     assurance
         The chance that one actual study reaches the target; None for the expected overlap.
     ceiling
-        The overlap forecast for ``most_samples``.
+        The overlap forecast (or assured) for ``most_samples``.
     """
 
     estimate: int | None
@@ -62,7 +65,7 @@ class Requirement:
         """The estimate in cases and controls, or in events."""
         if self.estimate is None:
             return {}
-        return {name: round(self.estimate * share) for name, share in self.shares.items()}
+        return self._split(self.estimate)
 
     @property
     def rounded(self) -> dict[str, int | None]:
@@ -111,12 +114,14 @@ class Requirement:
             return self.figure
         if self.high is None:
             return f"{self.figure} (at least {shown['low']:,}, with no upper bound)"
-        return f"{self.figure} ({self.level:.0%} interval {shown['low']:,} to {shown['high']:,})"
+        return (
+            f"{self.figure} ({percent(self.level)} interval {shown['low']:,} to {shown['high']:,})"
+        )
 
     @property
     def goal(self) -> str:
-        surely = "" if self.assurance is None else f" in {self.assurance:.0%} of studies"
-        share = f"{self.target * 100:.3g}%"
+        surely = "" if self.assurance is None else f" in {percent(self.assurance)} of studies"
+        share = percent(self.target)
         return (
             f"a top-{self.top} list to share {share} of its genes with "
             f"{AGAINST[self.against]}{surely}"
@@ -134,9 +139,10 @@ class Requirement:
                 f"{self.goal}."
             )
         if self.status == "out of reach":
+            which = "the overlap" if self.assurance is None else "the assured overlap"
             return (
-                f"Even {self.most_samples:,} {self.unit} would not be enough for {self.goal}: the "
-                f"overlap levels off near {self.ceiling:.0%}. Try a shorter list or a lower target."
+                f"No study would be large enough for {self.goal}: {which} levels off near "
+                f"{self.ceiling:.0%}. Try another list length or a lower target."
             )
         if self.status == "cannot tell":
             return (
@@ -147,12 +153,12 @@ class Requirement:
         if self.high is None:
             text = f"The lower bound is {shown['low']:,}; this pilot sets no upper one. {text}"
         elif self.low != self.high:
-            text = f"The {self.level:.0%} interval is {shown['low']:,} to {shown['high']:,}. {text}"
-        if self.shares:
-            parts = (
-                f"{round((shown['estimate'] or 0) * share):,} {name}"
-                for name, share in self.shares.items()
+            text = (
+                f"The {percent(self.level)} interval is {shown['low']:,} to {shown['high']:,}. "
+                f"{text}"
             )
+        if self.shares:
+            parts = (count_of(n, name) for name, n in self._split(shown["estimate"] or 0).items())
             text += f": about {' and '.join(parts)}"
         if self.beyond_validation:
             text += (
@@ -160,6 +166,14 @@ class Requirement:
                 "has been checked on real cohorts"
             )
         return text + "."
+
+    def _split(self, n: int) -> dict[str, int]:
+        """Running totals are rounded, so that groups add up to ``n``."""
+        totals = [round(n * total) for total in accumulate(self.shares.values(), initial=0.0)]
+        return {
+            name: last - first
+            for name, (first, last) in zip(self.shares, pairwise(totals), strict=True)
+        }
 
     def to_dict(self) -> dict[str, Any]:
         derived = ("status", "beyond_validation", "breakdown", "rounded", "headline", "detail")

@@ -6,12 +6,14 @@ import numpy as np
 
 from genequorum.core.arrays import Floats, Seed
 from genequorum.core.errors import InputError
+from genequorum.outcomes.survival import TimeToEvent
 from genequorum.ranking.lists import check_top
 from genequorum.samples.design import Design, check_share
 from genequorum.samples.independent import gaussian_model, sparse_model
 from genequorum.samples.models import OverlapModel, Simulation
 from genequorum.samples.noise import module_noise
 from genequorum.samples.plan import Plan
+from genequorum.samples.sampling import normal_quantiles
 
 MOST_GENES = 5_000_000
 
@@ -23,8 +25,8 @@ def plan_scenario(
     correlation: float | None = None,
     difference: float | None = None,
     hazard_ratio: float | None = None,
-    case_share: float = 0.5,
-    event_share: float = 0.5,
+    case_share: float | None = None,
+    event_share: float | None = None,
     gene_correlation: float = 0,
     module_size: int = 50,
     top: int = 50,
@@ -42,6 +44,7 @@ def plan_scenario(
         two groups in standard deviations, or the hazard ratio per standard deviation.
     case_share, event_share
         The share of cases (for ``difference``) or of subjects with an event (for ``hazard_ratio``).
+        Each is a half by default.
     gene_correlation, module_size
         Genes come in modules of this size, with this correlation between any two genes of one
         module, given the outcome. Informative genes fill whole modules.
@@ -66,13 +69,20 @@ def plan_scenario(
         model = gaussian_model(genes, assumed.effect_at)
     else:
         model = sparse_model(genes, informative, assumed.effect_at)
+    caveats = ["These figures are only as right as the assumed effects. Try weaker ones too."]
+    if informative and informative != top:
+        caveats.append(
+            f"The {informative:,} informative genes have equal effects, so only a list of that "
+            "length (top) can be reproduced in full."
+        )
     return Plan(
         method="scenario",
-        top=top,
+        top=int(top),
         genes=genes,
         level=0.9,
         design=Design(shares=shares),
         model=model,
+        caveats=tuple(caveats),
     )
 
 
@@ -96,8 +106,8 @@ def _effect(
     correlation: float | None,
     difference: float | None,
     hazard_ratio: float | None,
-    case_share: float,
-    event_share: float,
+    case_share: float | None,
+    event_share: float | None,
 ) -> tuple[float, dict[str, float]]:
     """The effect on the scale of z, and what a sample size splits into."""
     stated = [one for one in (correlation, difference, hazard_ratio) if one is not None]
@@ -106,6 +116,14 @@ def _effect(
             "State the effect in exactly one form: a correlation (--correlation), a standardised "
             "difference (--difference) or a hazard ratio (--hazard-ratio)."
         )
+    if (case_share is not None and difference is None) or (
+        event_share is not None and hazard_ratio is None
+    ):
+        raise InputError(
+            "A case share goes only with a difference, and an event share only with a hazard "
+            "ratio. Leave it out, or state the effect in that form."
+        )
+    case_share, event_share = (0.5 if one is None else one for one in (case_share, event_share))
     if difference is not None:
         check_share("The case share", case_share)
         effect = np.arcsinh(abs(difference) * np.sqrt(case_share * (1 - case_share)))
@@ -115,8 +133,19 @@ def _effect(
             raise InputError(
                 "The hazard ratio must be above 0, and the event share from above 0 to 1."
             )
-        # The score statistic's mean is the log hazard ratio times the root of the events.
-        return float(abs(np.log(hazard_ratio)) * np.sqrt(event_share)), {"events": event_share}
+        return _cox_effect(hazard_ratio, event_share), {"events": event_share}
     if not abs(stated[0]) < 1:
         raise InputError(f"A correlation must lie between -1 and 1; got {stated[0]}.")
     return float(np.arctanh(abs(stated[0]))), {}
+
+
+def _cox_effect(hazard_ratio: float, event_share: float) -> float:
+    """A normal gene's score in an ideal cohort, whose follow-up ends at that share of events.
+
+    The usual formula, the log ratio times the root of the events, overstates large ratios.
+    """
+    points = (np.arange(200) + 0.5) / 200
+    gene, wait = (one.ravel() for one in np.meshgrid(normal_quantiles(200), -np.log(points)))
+    time = np.log(wait) - abs(np.log(hazard_ratio)) * gene
+    end = np.quantile(time, event_share)
+    return abs(float(TimeToEvent(np.minimum(time, end), time <= end).associate(gene[:, None]).z[0]))

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from genequorum.core.records import records
+from genequorum.core.wording import percent
 from genequorum.samples.plan import Plan
 from genequorum.samples.requirement import AGAINST, Requirement
 
@@ -70,7 +71,7 @@ class Summary:
                 self.plan.design.unit: self.power["n"].map("{:,}".format),
                 "with a replicate": _shown(self.curves["replicate"], "overlap", "", ".0%"),
                 "with the truth": _shown(self.curves["truth"], "overlap", "", ".0%"),
-                f"power at {self.fdr * 100:g}% FDR": _shown(self.power, "power", "power_", ".0%"),
+                f"power at {percent(self.fdr)} FDR": _shown(self.power, "power", "power_", ".0%"),
                 "genes found": _shown(self.power, "discoveries", "discoveries_", ",.0f"),
             }
         )

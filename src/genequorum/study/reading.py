@@ -164,14 +164,14 @@ def _read(
 ) -> Labelled:
     first, *others = worksheets(paths, name)
     sheet = None
-    if others:  # before the matrix, so that a mistyped column is reported at once
+    if others:
         others = [
             None if path == paths[0] else one for path, one in zip(paths[1:], others, strict=True)
         ]
         sheet = _read_sheets(paths[1:], others, columns)
-        for column in (*columns.outcome, *columns.covariates):
-            find_column(sheet.table, column)
     grid = read_grid(paths[0], Request(() if sheet else columns.names, layer, first))
+    if sheet and grid.sheet and not set(map(plain, columns.names)) <= set(map(plain, sheet.table)):
+        sheet = merge_sheets([grid.sheet, sheet])  # the sheet adds columns to the file's own
     sheet = sheet or grid.sheet
     ids = _ids(sheet, columns) if sheet else None
     if sheet is None:

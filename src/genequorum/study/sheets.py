@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -43,16 +44,8 @@ def merge_sheets(sheets: Sequence[Sheet]) -> Sheet:
     merged, *others = sheets
     for other in others:
         left, right = merged.table, other.table
-        theirs = {plain(name) for name in right}
-        shared = [str(name) for name in left if plain(name) in theirs and plain(name)]
-        keys = [name for name in shared if id_rank(name) or name == left.columns[0]]
-        if not keys:
-            raise InputError(
-                f"The sample sheets share no id column: one has {name_some(left.columns)}, the "
-                f"other {name_some(right.columns)}. Give the ids one name in both."
-            )
-        key = max(keys, key=id_rank)
-        sides = [as_names(pd.Index(find_column(side, key))) for side in (left, right)]
+        key, other_key = _shared_ids(left, right)
+        sides = [_id_texts(left, key), _id_texts(right, other_key)]
         rows = [pd.DataFrame({"id": ids, "row": range(len(ids))})[ids != ""] for ids in sides]
         pairs = rows[0].merge(rows[1], on="id", how="outer")
         parts = [
@@ -60,10 +53,37 @@ def merge_sheets(sheets: Sequence[Sheet]) -> Sheet:
             for side, row in ((left, "row_x"), (right, "row_y"))
         ]
         table = pd.concat(parts, axis=1)
-        table = table.loc[:, [plain(name) != plain(key) for name in table]]
+        table = table.loc[:, [plain(name) not in (plain(key), plain(other_key)) for name in table]]
         table.insert(0, key, pairs["id"])
         merged = Sheet(table, merged.notes + other.notes)
     return merged
+
+
+def _shared_ids(left: pd.DataFrame, right: pd.DataFrame) -> tuple[str, str]:
+    """The id column of each: one of the same name, or failing that, with the same ids."""
+    ours, theirs = (
+        [str(name) for name in side if plain(name) and (id_rank(name) or name == side.columns[0])]
+        for side in (left, right)
+    )
+    if named := [name for name in ours if plain(name) in set(map(plain, right))]:
+        return (max(named, key=id_rank),) * 2
+
+    def common(pair: tuple[str, str]) -> int:
+        # Numbers would match by chance.
+        ids = _id_texts(left, pair[0]).intersection(_id_texts(right, pair[1]))
+        return sum(any(map(str.isalpha, one)) for one in ids)
+
+    best = max(product(ours, theirs), key=common, default=None)
+    if best is None or not common(best):
+        raise InputError(
+            f"The sample sheets share no id column: one has {name_some(left.columns)}, the "
+            f"other {name_some(right.columns)}. Give the ids one name in both."
+        )
+    return best
+
+
+def _id_texts(table: pd.DataFrame, name: str) -> pd.Index:
+    return as_names(pd.Index(find_column(table, name)))
 
 
 class SheetIds:

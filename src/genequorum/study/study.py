@@ -172,3 +172,11 @@ class Study:
             f"A study of {size} and {len(self.genes):,} genes (scale: {self.preparation.scale}).\n"
             f"Outcome {self.outcome_name}: {self.outcome.describe()}{adjusted}."
         )
+
+
+def expect_study(given: object) -> None:
+    if not isinstance(given, Study):
+        raise InputError(
+            f"Expected a Study; got {type(given).__name__}. Make one with "
+            "Study(expression, outcome) or read_study."
+        )
