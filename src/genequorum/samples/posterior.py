@@ -5,7 +5,6 @@ import numpy as np
 from genequorum.core.arrays import Floats
 from genequorum.samples import prior
 from genequorum.samples.decomposition import decompose
-from genequorum.samples.deviates import steady, unsteady
 from genequorum.samples.gene_effects import GeneEffects
 from genequorum.samples.pilot import Pilot
 from genequorum.samples.sampling import normal_quantiles, pick, pick_in_rows
@@ -18,7 +17,7 @@ _TAIL_GRID = np.geomspace(0.03, 1e5, 30)  # a t distribution as a mixture of the
 
 
 class Posterior:
-    """Draws of all true effects, on a scale where a study's noise has variance 1 / (n - 3).
+    """Draws of all true effects, as Fisher's z in a study whose noise has variance 1 / (n - 3).
 
     Parameters
     ----------
@@ -32,7 +31,7 @@ class Posterior:
         self.draws = draws
         self._parts = parts = decompose(pilot)
         self._root_n = float(np.sqrt(pilot.df))
-        self._df, self._boost = pilot.df, boost
+        self._boost = boost
         self._root_inflation = float(np.sqrt(pilot.inflation))
         self._to_future = float(np.sqrt(pilot.inflation / pilot.future_inflation))
         unit = float(np.median(parts.to_scores(np.ones_like(parts.remainder)))) / self._root_n
@@ -80,12 +79,11 @@ class Posterior:
         t += _shrink(parts.coordinates, parts.variances, signal, rng) @ parts.axes
         t += self._module_effect(_AXIS_EFFECTS[axis_effect], own, rng) * parts.module
         t *= float(self._errors[draw] * self._boost)
-        return steady(t, self._df) * (self._to_future / self._root_n)
+        return np.arcsinh(t / self._root_n) * self._to_future
 
     def z_in_pilot(self, effects: Floats) -> Floats:
-        """The effects as Fisher's z in the pilot's own design."""
-        t = unsteady(effects * self._root_n / self._to_future, self._df) / self._boost
-        return np.arcsinh(t / self._root_n) * self._root_inflation
+        """The effects as the pilot's own design would show them."""
+        return np.arcsinh(np.sinh(effects / self._to_future) / self._boost) * self._root_inflation
 
     def _module_effect(self, axis_effect: float, own: float, rng: np.random.Generator) -> Floats:
         coordinate = np.array([self._parts.module_coordinate])

@@ -10,7 +10,7 @@ from scipy import sparse
 from genequorum.core.arrays import Floats, Ints
 from genequorum.core.errors import InputError, name_some
 from genequorum.core.notes import Note
-from genequorum.core.parallel import gene_blocks
+from genequorum.core.parallel import map_blocks
 from genequorum.io.h5ad import check_layer
 from genequorum.io.headings import edges, names_rows
 from genequorum.io.limits import check_size
@@ -52,22 +52,25 @@ class Expression:
         source = self.source.tocsr() if sparse.issparse(self.source) else self.source
         # Blocks follow the source's order in memory.
         by_gene = isinstance(source, np.ndarray) and source.strides[0] < source.strides[1]
-        with np.errstate(over="ignore"):
-            if by_gene:
-                _copy(source.T, self.columns, self.rows, values.T)
-            else:
-                _copy(source, self.rows, self.columns, values)
+        if by_gene:
+            _copy(source.T, self.columns, self.rows, values.T)
+        else:
+            _copy(source, self.rows, self.columns, values)
         return values
 
 
 def _copy(source: Any, rows: Ints, columns: Ints, target: Floats) -> None:
     whole = np.array_equal(columns, np.arange(source.shape[1]))
-    for part in gene_blocks((source.shape[1], len(rows))):
+
+    @np.errstate(over="ignore")
+    def copy(part: slice) -> None:
         block = source[rows[part]]
         block = block.toarray() if sparse.issparse(block) else block
         block = (block if whole else block.take(columns, axis=1)).astype(np.float32, copy=False)
         block[np.isinf(block)] = np.nan
         target[part] = block
+
+    map_blocks(copy, (source.shape[1], len(rows)))
 
 
 def as_matrix(data: Any, *, layer: str | None = None) -> tuple[Floats, pd.Index, pd.Index]:
