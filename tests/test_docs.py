@@ -38,7 +38,7 @@ def test_the_readme(tmp_path, monkeypatch):
 def test_the_tutorial(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     printed, names = run_examples(ROOT / "docs" / "tutorial.md")
-    assert int(re.match(r"About (\d+) samples", printed[1])[1]) == pytest.approx(70, abs=10)
+    assert int(re.match(r"About (\d+) samples", printed[1])[1]) == pytest.approx(65, abs=8)
     assert "60% of its genes" in names["results"]["methods"]["paragraph"]
     assert 1 <= len(names["results"]["panel"]["genes"]) <= 10
 

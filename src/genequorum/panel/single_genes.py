@@ -91,6 +91,9 @@ def _from_arrays(x: Any, y: Any, groups: Groups) -> tuple[Floats, pd.Index, Outc
     else:
         samples, genes = map(pd.RangeIndex, values.shape)
         y = y.reset_index(drop=True) if isinstance(y, pd.Series) else y
+    plain = isinstance(y, np.ndarray) and y.shape == (len(values),) and y.dtype.kind in "biuf"
+    if plain and groups is None and set(y.tolist()) == {0, 1}:
+        return values, genes, Binary(y.astype(float))  # spares the reading of labels
     outcome, rows, notes = read_outcome(y, as_names(samples), groups=groups, kind="binary")
     for note in notes:
         note.announce()

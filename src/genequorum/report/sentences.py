@@ -8,10 +8,10 @@ from genequorum.samples.requirement import Requirement
 
 _FIRM_RATIO = 3  # between the ends of an interval for the sample size
 _FIRM_WIDTH = 0.2  # of an interval for AUC, R² or the C-index
-_UNRULED = "With no signal detected, this shows only what the pilot cannot rule out."
 _FIRM_PILOT = 30
 _CLEAR_SIGNAL = 0.01
-WANTED_POWER = 0.8
+_WANTED_POWER = 0.8
+_UNRULED = "With no signal detected, this shows only what the pilot cannot rule out."
 
 _METRIC_MEANINGS = {
     "AUC": "An AUC of 0.5 is a coin toss and 1 is perfect.",
@@ -72,8 +72,7 @@ def verdict(analysis: Analysis) -> dict[str, str]:
     elif required.signal_detected:
         reasons.append(
             "Some genes are associated with the outcome, but this study could not show that a "
-            "small "
-            "panel predicts it."
+            "small panel predicts it."
         )
     if any(note.warning for note in analysis.study.notes):
         reasons.append("Read the warnings below first: they bear on both answers.")
@@ -169,7 +168,7 @@ def _power_sentence(analysis: Analysis, power: pd.DataFrame) -> str:
     if not analysis.plan.signal_detected:
         doubt = "The permutation test, which assumes less, does not confirm them. "
         return doubt * bool((analysis.genes["q"] <= analysis.settings.fdr).any()) + _UNRULED
-    enough = power[power["power"] >= WANTED_POWER]
+    enough = power[power["power"] >= _WANTED_POWER]
     row = power.iloc[-1] if enough.empty else enough.iloc[0]
     return (
         f"A study of {row['n']:,.0f} {analysis.plan.design.unit} would find about "

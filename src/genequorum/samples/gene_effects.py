@@ -64,17 +64,11 @@ class GeneEffects:
         kernel = _bin_chances(_middles(_ATOM_EDGES)[:, None], widths[:, None, None])
         slabs, scales, slab_chances = _slabs(unit)
         shares = np.geomspace(min(2 / genes, 0.1), 0.3, _SHARES)
-        # Widths × components × bins. Single precision holds the log of a ratio near 1 well enough.
-        plain = (genes * core[:, None]).astype(np.float32)
-        sparse = (genes * (slabs @ kernel)).astype(np.float32)
-        mixed = plain[:, None] + shares[:, None].astype(np.float32) * (sparse - plain)[:, :, None]
-        expected = np.concatenate([mixed.reshape(len(widths), -1, len(counts)), plain], axis=1)
-        seen = counts.astype(np.float32)
-        fit = seen * np.log((expected + np.float32(1e-30)) / np.maximum(seen, 1)) + (
-            seen - expected
-        )
-        log_likelihood = (fit @ (independence / (1 + seen / _FULL_BIN)).astype(np.float32)).astype(
-            float
+        log_likelihood = independence * np.array(
+            [
+                _log_likelihoods(counts, genes * plain, genes * sparse, shares)
+                for plain, sparse in zip(core, slabs @ kernel, strict=True)
+            ]
         )
 
         by_count = prior.SPARSE_GENES_TIMES_EFFECT.weights(np.outer(scales * unit, shares * genes))
@@ -110,6 +104,18 @@ class GeneEffects:
         doubt = sd * np.sqrt(dense_share * (1 - dense_share))
         normal = rng.standard_normal(len(sparse), np.float32)
         return sparse + dense_share * (self.remainder - sparse) + doubt * normal
+
+
+def _log_likelihoods(counts: Ints, plain: Floats, sparse: Floats, shares: Floats) -> Floats:
+    """For each slab at each share, and then for none, from the counts that each part expects."""
+    # Single precision holds the log of a ratio near 1 well enough.
+    seen, plain, sparse, shares = (
+        one.astype(np.float32) for one in (counts, plain, sparse, shares)
+    )
+    mixed = plain + shares[:, None] * (sparse - plain)[:, None]
+    expected = np.vstack([mixed.reshape(-1, len(seen)), plain])
+    fit = seen * np.log((expected + 1e-30) / np.maximum(seen, 1)) + (seen - expected)
+    return (fit @ (1 / (1 + seen / _FULL_BIN))).astype(float)
 
 
 def _middles(edges: Floats) -> Floats:

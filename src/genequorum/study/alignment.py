@@ -8,7 +8,8 @@ import pandas as pd
 
 from genequorum.core.errors import InputError, name_some
 from genequorum.core.notes import Note
-from genequorum.study.columns import as_names, counted
+from genequorum.core.wording import count_of
+from genequorum.study.columns import as_names
 from genequorum.study.matching import Ids, match_ids, refuse_repeats
 
 
@@ -65,5 +66,5 @@ def _join(given: pd.Series, samples: pd.Index, role: str) -> tuple[pd.Series, tu
 
 def unmatched_rows(ids: pd.Index, where: str) -> tuple[Note, ...]:
     ids = ids[ids != ""]
-    text = f"The expression lacks {counted(len(ids), 'id')} of {where}: {name_some(ids, 3)}."
+    text = f"The expression lacks {count_of(len(ids), 'ids')} of {where}: {name_some(ids, 3)}."
     return (Note(text),) if len(ids) else ()

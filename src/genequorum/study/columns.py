@@ -11,6 +11,7 @@ import pyarrow as pa
 from genequorum.core.arrays import Bools, Floats
 from genequorum.core.errors import InputError, name_some
 from genequorum.core.notes import Note
+from genequorum.core.wording import count_of
 from genequorum.io.cells import (
     MISSING_LABEL,
     NUMBER_LIKE,
@@ -123,14 +124,9 @@ def without_missing_codes(column: pd.Series) -> tuple[pd.Series, tuple[Note, ...
     return (column.mask(coded), (Note(text, warning=True),)) if codes else (column, ())
 
 
-def counted(count: int, noun: str) -> str:
-    """``1 gene``, ``2,000 genes``."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def left_out(samples: pd.Index, reason: str, warning: bool = False) -> tuple[Note, ...]:
     """The note on some samples that are not used, if there are any."""
-    text = f"Left out {counted(len(samples), 'sample')} {reason}: {name_some(samples, 3)}."
+    text = f"Left out {count_of(len(samples), 'samples')} {reason}: {name_some(samples, 3)}."
     return (Note(text, warning),) if len(samples) else ()
 
 

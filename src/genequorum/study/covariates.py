@@ -9,8 +9,9 @@ import pandas as pd
 
 from genequorum.core.arrays import Bools, Floats
 from genequorum.core.errors import InputError, name_some
+from genequorum.core.wording import count_of
 from genequorum.io.headings import id_rank, plain
-from genequorum.study.columns import as_labels, as_numbers, counted, is_numeric, label_key
+from genequorum.study.columns import as_labels, as_numbers, is_numeric, label_key
 from genequorum.study.sheets import find_column
 
 # Such a column numbers groups: batch 3 is not thrice batch 1.
@@ -42,7 +43,7 @@ class CovariateCoding:
 
     def describe(self) -> str:
         return ", ".join(
-            f"{name!r} ({'a number' if levels is None else counted(len(levels), 'group')})"
+            f"{name!r} ({'a number' if levels is None else count_of(len(levels), 'groups')})"
             for name, levels in self.levels.items()
         )
 

@@ -7,10 +7,10 @@ from scipy import sparse
 from genequorum.core.arrays import Bools, Floats, Ints
 from genequorum.core.errors import InputError, name_some
 from genequorum.core.notes import Note
+from genequorum.core.wording import count_of
 from genequorum.outcomes.adjustment import Adjustment
 from genequorum.outcomes.interface import Outcome
 from genequorum.study.cohort import Cohort
-from genequorum.study.columns import counted
 
 FEWEST_PAIRS = 3
 _FEWEST_RESIDUAL_DF = 2
@@ -72,7 +72,7 @@ class Design:
         if not cohort.pairable or pairs < FEWEST_PAIRS:
             limit = f"a paired design needs {FEWEST_PAIRS}" if cohort.pairable else "it may not"
             raise InputError(
-                f"{cohort.name!r} differs within {counted(pairs, 'subject')} (samples "
+                f"{cohort.name!r} differs within {count_of(pairs, 'subjects')} (samples "
                 f"{name_some(cohort.samples[paired], 4)}); {limit}. Correct the labels, or keep "
                 "one sample of each subject with --where."
             )
@@ -81,7 +81,7 @@ class Design:
         )
         if single:
             text = (
-                f"Left {counted(single, 'subject')} with only one outcome out of the paired "
+                f"Left {count_of(single, 'subjects')} with only one outcome out of the paired "
                 "comparison, and out of n."
             )
             self.notes.append(Note(text, warning=single > pairs))

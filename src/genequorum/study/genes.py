@@ -9,7 +9,7 @@ import pandas as pd
 from genequorum.core.arrays import Ints
 from genequorum.core.errors import name_some
 from genequorum.core.notes import Note
-from genequorum.study.columns import counted
+from genequorum.core.wording import count_of
 
 _SUMMARY = (
     r"__(?:no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
@@ -37,7 +37,7 @@ def review_genes(names: pd.Index) -> tuple[Ints, pd.Index, list[Note]]:
         notes.append(
             Note(
                 f"Found dates, which spreadsheets make of symbols such as MARCH1 or SEPT2, in "
-                f"place of {counted(len(dates), 'gene name')}: {name_some(dates)}. Nothing is "
+                f"place of {count_of(len(dates), 'gene names')}: {name_some(dates)}. Nothing is "
                 "guessed; restore the names from the source.",
                 warning=True,
             )
@@ -47,7 +47,7 @@ def review_genes(names: pd.Index) -> tuple[Ints, pd.Index, list[Note]]:
         names = _tell_apart(names)
         notes.append(
             Note(
-                f"Found {counted(len(repeated), 'gene name')} more than once "
+                f"Found {count_of(len(repeated), 'gene names')} more than once "
                 f"({name_some(repeated)}). "
                 f"All are kept; later ones are numbered, as in '{repeated[0]}#2'."
             )

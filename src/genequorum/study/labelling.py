@@ -94,7 +94,7 @@ def _covariate_parts(covariates: Any) -> dict[str, Any]:
 
 
 def _look_up(data: Any, given: list[Any]) -> tuple[Any, list[Any]]:
-    """Replace names by their columns, which then are no longer genes."""
+    """Replace names by their columns, which then do not count as genes."""
     if not any(isinstance(one, str) for one in given):
         return data, given
     table = data.obs if is_anndata(data) else data

@@ -12,8 +12,8 @@ import pandas as pd
 from genequorum.core.arrays import Ints
 from genequorum.core.errors import InputError, name_some
 from genequorum.core.notes import Note
+from genequorum.core.wording import count_of
 from genequorum.io.headings import sample_of_file
-from genequorum.study.columns import counted
 
 BARCODE = re.compile(r"(tcga-\w\w-\w{4})(?:-(\d\d)[a-z]?(?:-.*)?)?")
 """A TCGA barcode in its loose spelling: the patient, and the type of sample."""
@@ -60,7 +60,9 @@ def match_ids(samples: Ids, sheet: Ids) -> Match:
         if len(found) < len(samples.exact) and (more := rule(samples, sheet, found)):
             at, rows = next(iter(more.items()))
             example = f"{samples.exact[at]!r} with {sheet.exact[rows[0]]!r}"
-            notes.append(Note(f"Matched {counted(len(more), 'sample')} {how}, such as {example}."))
+            notes.append(
+                Note(f"Matched {count_of(len(more), 'samples')} {how}, such as {example}.")
+            )
             found |= more
     pairs = np.array([(at, row) for at in sorted(found) for row in found[at]], int).reshape(-1, 2)
     return Match(pairs[:, 0], pairs[:, 1], tuple(notes))

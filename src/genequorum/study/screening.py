@@ -8,7 +8,7 @@ from genequorum.core.arrays import Floats, Ints
 from genequorum.core.errors import name_some
 from genequorum.core.notes import Note
 from genequorum.core.parallel import gene_blocks, one_blas_thread
-from genequorum.study.columns import counted
+from genequorum.core.wording import count_of
 from genequorum.study.extremes import FEWEST_SAMPLES
 from genequorum.study.rescalings import LOGGED_BELOW
 from genequorum.study.units import Units
@@ -112,7 +112,7 @@ def logged_samples(values: Floats, samples: pd.Index) -> list[Note]:
     if values.shape[1] < _FEWEST_COMPARED_GENES or low.all() or not low.any():
         return []
     text = (
-        f"No value reaches {LOGGED_BELOW} in {counted(low.sum(), 'sample')} "
+        f"No value reaches {LOGGED_BELOW} in {count_of(low.sum(), 'samples')} "
         f"({name_some(samples[low], 3)}), unlike the rest. Bring any that are already logged to "
         "the others' scale, and leave out any that failed."
     )

@@ -6,8 +6,9 @@ import pandas as pd
 from genequorum.core.arrays import Bools, Floats, Ints
 from genequorum.core.errors import InputError
 from genequorum.core.notes import Note
+from genequorum.core.wording import count_of
 from genequorum.io.cells import cell_text
-from genequorum.study.columns import as_labels, counted, left_out
+from genequorum.study.columns import as_labels, left_out
 from genequorum.study.matching import BARCODE, loosely
 
 _FIRST_NORMAL_TYPE = "10"  # TCGA's types 01 to 09 are tumours
@@ -39,7 +40,7 @@ def one_tissue_each(samples: pd.Index, numbers: Floats) -> tuple[Bools, tuple[No
         kept = kept & ~normal
     reason = (
         "of normal tissue or later tumours, since they carry their patient's outcome and "
-        f"{counted(mixed.sum(), 'patient')} would count twice (choose for yourself with "
+        f"{count_of(mixed.sum(), 'patients')} would count twice (choose for yourself with "
         "--where sample_type=...)"
     )
     return kept, left_out(samples[~kept], reason, warning=True)
@@ -74,7 +75,7 @@ def find_subjects(samples: pd.Index, subject: pd.Series | None) -> tuple[Ints | 
         text = "Some TCGA barcodes share a patient, who is taken as their subject."
         return codes, [Note(f"{text} To use other samples, choose them with --where.")]
     unknown = (
-        f"The subject is missing for {counted(names.count(''), 'sample')}; "
+        f"The subject is missing for {count_of(names.count(''), 'samples')}; "
         "such a sample counts as a subject of its own."
     )
     return codes, [Note(unknown, warning=True)] * ("" in names)

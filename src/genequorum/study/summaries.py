@@ -9,7 +9,7 @@ from genequorum.core.arrays import Bools, Floats, Ints
 from genequorum.core.errors import name_some
 from genequorum.core.notes import Note
 from genequorum.core.parallel import map_blocks
-from genequorum.study.columns import counted
+from genequorum.core.wording import count_of
 from genequorum.study.extremes import find_wild, most_wild
 from genequorum.study.rescalings import Rescaling
 from genequorum.study.selection import Selection, count_rows
@@ -50,7 +50,7 @@ class Summary:
             notes.append(Note(f"Kept {usable.sum():,} of {inputs:,} genes; dropped {reasons}."))
         if filled := self.missing[usable].sum():
             share = filled / usable.sum() / samples
-            gaps = counted(filled, "missing or infinite value")
+            gaps = count_of(filled, "missing or infinite values")
             size = f"{share:.1%}" if share >= 0.001 else "under 0.1%"
             text = f"Filled {gaps} ({size}) with the gene's median."
             notes.append(Note(text, warning=bool(share > 0.2)))
