@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -20,6 +21,23 @@ def test_help_imports_no_scientific_library():
     imported = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"numpy", "pandas", "scipy", "matplotlib", "joblib"}
+
+
+def test_output_is_utf8_in_any_locale(cohorts, tmp_path):
+    matrix = tmp_path / "x.tsv"
+    matrix.write_text(cohorts[0][0].read_text().replace("g0\t", "TNFα\t"), "utf-8")
+    command = [
+        sys.executable,
+        "-m",
+        "genequorum",
+        "rank",
+        matrix,
+        cohorts[0][1],
+        "--outcome",
+        "relapse",
+    ]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert printed.decode().splitlines()[1].startswith("TNFα\t1\t")
 
 
 def test_every_public_name_loads():

@@ -1,5 +1,6 @@
 """Arguments in, library call, output. Scientific libraries load only once a command runs."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -50,4 +51,6 @@ def _common(
 
 
 def main() -> None:
+    # Gene names may hold any character, whatever the locale.
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     app(prog_name="genequorum")
