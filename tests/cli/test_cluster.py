@@ -2,10 +2,16 @@ import socket
 
 import pytest
 
+from genequorum.panel.validation import Task
+
 distributed = pytest.importorskip("distributed")
 
 
-def test_a_cluster_gives_the_local_results(run, cohorts):
+def test_a_cluster_gives_the_local_results(run, cohorts, monkeypatch):
+    sent = []
+    monkeypatch.setattr(
+        Task, "__getstate__", lambda task: sent.append(1) or vars(task), raising=False
+    )
     settings = {
         "host": "127.0.0.1",
         "dashboard_address": None,
@@ -18,6 +24,7 @@ def test_a_cluster_gives_the_local_results(run, cohorts):
             remote = run(*arguments, "--scheduler", cluster.scheduler_address).stdout
             assert cluster.scheduler.n_tasks > before
             assert remote == run(*arguments).stdout
+    assert 1 <= len(sent) <= 2  # the matrix travels once, not with each of 200 folds
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(run, cohorts, monkeypatch):

@@ -9,7 +9,7 @@ from scipy import sparse
 
 import genequorum as gq
 from genequorum.study.components import principal_components
-from genequorum.study.expression import as_matrix
+from genequorum.study.expression import as_expression
 
 
 def test_clean_study_is_silent_shares_memory_and_is_immutable(table, y, caplog):
@@ -125,7 +125,7 @@ def test_repeated_genes_are_told_apart(table, y, said):
     study = gq.Study(table, y)
     assert list(study.genes[:3]) == ["TP53", "TP53#3", "TP53#2"]
     assert "'TP53'" in said(study)
-    assert as_matrix(table)[2].equals(study.measured)
+    assert as_expression(table).genes.equals(study.measured)
 
 
 def test_gene_equal_to_the_outcome_leads_with_a_warning(table, y, said):

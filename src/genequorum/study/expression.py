@@ -73,16 +73,6 @@ def _copy(source: Any, rows: Ints, columns: Ints, target: Floats) -> None:
     map_blocks(copy, (source.shape[1], len(rows)))
 
 
-def as_matrix(data: Any, *, layer: str | None = None) -> tuple[Floats, pd.Index, pd.Index]:
-    """The values, sample ids and gene names of a DataFrame, array or AnnData, samples in rows.
-
-    The values are a float32 copy with NaN where missing. Names are text, positions from 0 where
-    the input has none, and repeated genes are told apart as in ``Study``.
-    """
-    expression = as_expression(data, layer)
-    return expression.load(), expression.samples, expression.genes
-
-
 def is_anndata(data: Any) -> bool:
     return hasattr(data, "obs_names") and hasattr(data, "layers")
 
