@@ -5,7 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from genequorum.core.arrays import Floats, Ints
+from genequorum.core.arrays import Ints
+from genequorum.core.columns import standardised
 from genequorum.core.parallel import map_blocks
 from genequorum.panel.training import Model, Training
 
@@ -47,10 +48,8 @@ def measure_stability(panels: list[Ints]) -> Stability:
 def find_stand_ins(training: Training, model: Model) -> list[Ints]:
     """For each panel gene, the genes that track it closely and fit about as well in its place."""
     own = training.x[:, model.genes].astype(float)
-    unit = _unit_columns(own)
-    blocks = map_blocks(
-        lambda genes: unit.T @ _unit_columns(training.x[:, genes]), training.x.shape
-    )
+    unit = standardised(own)
+    blocks = map_blocks(lambda genes: unit.T @ standardised(training.x[:, genes]), training.x.shape)
     eta = model.predict(own, training.covariates)
     deviance = training.outcome.profile_deviance
     own_fit = deviance(eta)
@@ -60,7 +59,7 @@ def find_stand_ins(training: Training, model: Model) -> list[Ints]:
         correlations[model.genes] = 0
         close = np.flatnonzero(np.abs(correlations) >= _LEAST_CORRELATION)
         close = close[np.argsort(-np.abs(correlations[close]), kind="stable")[:_MOST_TRIED]]
-        swaps = _unit_columns(training.x[:, close]) * np.sign(correlations[close])
+        swaps = standardised(training.x[:, close]) * np.sign(correlations[close])
         without = eta - weight * unit[:, i]
         allowed = max(
             _WORSE_FIT * training.replication, _LOST_SHARE * (deviance(without) - own_fit)
@@ -68,9 +67,3 @@ def find_stand_ins(training: Training, model: Model) -> list[Ints]:
         losses = np.array([deviance(without + weight * swap) - own_fit for swap in swaps.T])
         found.append(close[losses <= allowed][:_MOST_STAND_INS])
     return found
-
-
-def _unit_columns(x: Floats) -> Floats:
-    centred = x - x.mean(axis=0, dtype=float)
-    lengths = np.linalg.norm(centred, axis=0)
-    return centred / np.where(lengths > 0, lengths, 1)

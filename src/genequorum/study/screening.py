@@ -5,6 +5,7 @@ import pandas as pd
 from scipy import special
 
 from genequorum.core.arrays import Floats, Ints
+from genequorum.core.columns import standardised
 from genequorum.core.errors import name_some
 from genequorum.core.notes import Note
 from genequorum.core.parallel import gene_blocks, one_blas_thread
@@ -30,7 +31,7 @@ def strongest(units: Units) -> Ints:
 def leakage(raw: Floats, numbers: Floats, genes: pd.Index) -> list[Note]:
     """Warn of genes, given as measured, that restate a column of the outcome."""
     raw = np.where(np.isnan(raw), np.nanmean(raw, axis=0, dtype=float), raw)
-    copies = genes[(np.abs(_unit(numbers).T @ _unit(raw)) > _SAME).any(axis=0)]
+    copies = genes[(np.abs(standardised(numbers).T @ standardised(raw)) > _SAME).any(axis=0)]
     text = (
         f"{name_some(copies)} equal{'s' * (len(copies) == 1)} the outcome, up to its units. "
         "That is leakage, not biology: unless removed, it flatters every figure."
@@ -43,7 +44,7 @@ def lone_values(units: Units, top: Ints, genes: pd.Index, samples: pd.Index) -> 
     x = units.x[:, top].astype(float)
     if len(x) < FEWEST_SAMPLES:
         return []
-    squares = np.square(_unit(x))
+    squares = np.square(standardised(x))
     rows, columns = squares.argmax(axis=0), np.arange(len(top))
     # One value's share of the sum of squares is Beta distributed, if the gene is normal.
     share = np.minimum(squares.max(axis=0) * len(x) / (len(x) - 1), 1)
@@ -66,7 +67,7 @@ def near_copies(units: Units, samples: pd.Index) -> list[Note]:
     count, genes = units.x.shape
     if genes < _FEWEST_COMPARED_GENES or count < 6:
         return []
-    x = _unit(units.x[:, :: max(genes // _COMPARED_GENES, 1)]).astype(np.float32)
+    x = standardised(units.x[:, :: max(genes // _COMPARED_GENES, 1)]).astype(np.float32)
     lengths = np.einsum("ij,ij->i", x, x)
     subjects = np.arange(count) if units.adjustment.pairs is None else units.adjustment.pairs
     further = min(4, count // 2 - 1)
@@ -117,9 +118,3 @@ def logged_samples(values: Floats, samples: pd.Index) -> list[Note]:
         "the others' scale, and leave out any that failed."
     )
     return [Note(text, warning=True)] * bool(np.median(highest[~low]) > 20 * LOGGED_BELOW)
-
-
-def _unit(columns: Floats) -> Floats:
-    centred = columns - columns.mean(axis=0, dtype=float)
-    lengths = np.linalg.norm(centred, axis=0)
-    return centred / np.where(lengths > 0, lengths, 1)
